@@ -1,0 +1,1 @@
+"""The logic of VistaPulse. Pages and commands are thin layers over it."""

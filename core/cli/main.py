@@ -1,0 +1,32 @@
+"""Gathers the commands, and shows users' errors."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import typer
+
+from ..errors import UserError
+from ..language import set_language
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.callback(invoke_without_command=True)
+def dashboard(context: typer.Context, port: int | None = None) -> None:
+    """Visitors' expressions as a satisfaction report. With no command, starts the dashboard."""
+    if context.invoked_subcommand is None:
+        # A fresh process, because the pages import this package as `core`.
+        script = Path(__file__).parents[2] / "app.py"
+        options = [f"--server.port={port}"] if port else []
+        command = [sys.executable, "-m", "streamlit", "run", str(script), *options]
+        raise typer.Exit(subprocess.call(command))
+
+
+def main() -> None:
+    set_language(os.environ.get("LC_ALL") or os.environ.get("LANG"))
+    try:
+        app()
+    except UserError as error:
+        sys.exit(str(error))

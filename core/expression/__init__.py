@@ -1,0 +1,1 @@
+"""The expression classifier: its data, network, training, scores and shipped weights."""

@@ -1,0 +1,1 @@
+"""Frames to visits, for recordings and webcams alike."""

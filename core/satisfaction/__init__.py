@@ -1,0 +1,1 @@
+"""Visits to estimates, the report and its files."""

@@ -1,0 +1,1 @@
+"""Widgets and charts. The only part of core that imports Streamlit."""

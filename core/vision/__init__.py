@@ -1,0 +1,1 @@
+"""Frames from any source, and the faces, landmarks and tracks in them."""
