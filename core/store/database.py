@@ -1,0 +1,150 @@
+"""Opens a site's database, and lets one writer in at a time."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import FileLock
+
+from ..errors import UserError
+from ..settings import Settings
+from . import schema
+
+# Long enough to sit out another writer's import of a few million visits.
+BUSY_TIMEOUT_S = 600
+# Any number would do, so long as every writer to a PostgreSQL site asks for the same one.
+_POSTGRES_LOCK = 0x56495354
+
+
+def open_site() -> sa.Engine:
+    """The real site, made or migrated if need be."""
+    settings = Settings()
+    return _open(settings.database_url, settings.home.expanduser().absolute())
+
+
+def scratch_site() -> sa.Engine:
+    """An empty site in memory, which is gone when the engine is."""
+    engine = _create(sa.make_url("sqlite://"), poolclass=sa.StaticPool)
+    with engine.begin() as connection:
+        schema.metadata.create_all(connection, checkfirst=False)
+        connection.execute(schema.site.insert().values(id=1, name="", changes=0))
+    return engine
+
+
+@contextmanager
+def reading(engine: sa.Engine) -> Iterator[sa.Connection]:
+    """One consistent view, whatever is written meanwhile."""
+    with _explained(), engine.connect() as connection:
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN")
+        else:
+            connection.execution_options(isolation_level="REPEATABLE READ")
+        yield connection
+
+
+@contextmanager
+def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
+    """One transaction: all of it is stored, or none."""
+    with _alone(engine) as connection:
+        connection.execute(schema.site.update().values(changes=schema.site.c.changes + 1))
+        yield connection
+
+
+def changes(engine: sa.Engine) -> int:
+    """A number that differs after every write."""
+    with reading(engine) as connection:
+        return connection.execute(sa.select(schema.site.c.changes)).scalar_one()
+
+
+def digest(*parts: object) -> int:
+    """A row id that is the same for the same content, with room to count upwards from it."""
+    text = "\x1f".join(map(str, parts)).encode(errors="replace")
+    return int.from_bytes(hashlib.blake2b(text, digest_size=8).digest()) >> 2
+
+
+@lru_cache(maxsize=8)
+def _open(database_url: str | None, home: Path) -> sa.Engine:
+    with _explained():
+        home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        engine = _create(_parse(database_url, home))
+        with FileLock(home / "migration.lock"):
+            _migrate(engine)
+    return engine
+
+
+def _parse(database_url: str | None, home: Path) -> sa.URL:
+    if database_url is None:
+        return sa.URL.create("sqlite", database=str(home / "vistapulse.db"))
+    # The address may hold a password, so the message does not repeat it.
+    unusable = UserError("VISTAPULSE_DATABASE_URL must be a sqlite:/// or postgresql:// address.")
+    try:
+        url = sa.make_url(database_url)
+    except (sa.exc.ArgumentError, ValueError):
+        raise unusable from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        if "@" in (url.host or ""):
+            raise UserError("In VISTAPULSE_DATABASE_URL, write a password's @ as %40.")
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite":
+        raise unusable
+    return url
+
+
+def _create(url: sa.URL, **options: object) -> sa.Engine:
+    if url.get_backend_name() != "sqlite":
+        try:
+            return sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
+        except ImportError:
+            raise UserError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from None
+    arguments = {"timeout": BUSY_TIMEOUT_S, "isolation_level": None, "check_same_thread": False}
+    engine = sa.create_engine(url, connect_args=arguments, **options)
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, _record: object) -> None:
+        connection.execute("PRAGMA journal_mode = WAL")
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA cache_size = -65536")  # KiB; large imports touch every page
+
+    return engine
+
+
+def _migrate(engine: sa.Engine) -> None:
+    with reading(engine) as connection:
+        if sa.inspect(connection).has_table("alembic_version"):
+            found = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+            if found == schema.REVISION:
+                return
+            if found and found > schema.REVISION:
+                raise UserError("This database was made by a newer VistaPulse. Please upgrade.")
+
+    from alembic import command
+    from alembic.config import Config
+
+    with _alone(engine) as connection:
+        config = Config(attributes={"connection": connection})
+        folder = str(Path(__file__).parent / "migrations")
+        config.set_main_option("script_location", folder.replace("%", "%%"))
+        command.upgrade(config, "head")
+
+
+@contextmanager
+def _alone(engine: sa.Engine) -> Iterator[sa.Connection]:
+    with _explained(), engine.begin() as connection:
+        if engine.dialect.name == "sqlite":
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_LOCK)))
+        yield connection
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except (sa.exc.DatabaseError, OSError) as error:
+        cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+        raise UserError("The database cannot be used: {cause}", cause=cause) from error

@@ -1,0 +1,63 @@
+import subprocess
+import sys
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from core.errors import UserError
+from core.store import database, schema
+from core.store.database import open_site, reading, writing
+from core.store.recordings import list_recordings
+
+
+def test_the_migrations_build_the_schema(site):
+    with reading(site) as connection:
+        context = MigrationContext.configure(connection)
+        assert context.get_current_revision() == schema.REVISION
+        assert compare_metadata(context, schema.metadata) == []
+
+
+def test_a_database_from_a_newer_version_is_refused(site):
+    with writing(site) as connection:
+        connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
+    database._open.cache_clear()
+    with pytest.raises(UserError, match="newer"):
+        open_site()
+
+
+def test_processes_that_start_together_on_a_new_site_all_get_their_visits_in():
+    script = """
+from core.store.database import open_site
+from core.store.recordings import save_recording
+from tests.made_up import recording
+for _ in range(5):
+    save_recording(open_site(), "Gate", recording("happy"))
+"""
+    writers = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(3)]
+    assert [writer.wait() for writer in writers] == [0, 0, 0]
+    assert list_recordings(open_site(), None, "", 100)["visits"].sum() == 15
+
+
+def test_a_file_that_is_no_database_is_explained(home):
+    home.mkdir()
+    (home / "vistapulse.db").write_text("not a database, but long enough to be looked at" * 9)
+    with pytest.raises(UserError, match="not a database"):
+        open_site()
+
+
+@pytest.mark.parametrize("address", ["secret", "mysql://me:secret@127.0.0.1/site"])
+def test_an_unusable_address_is_refused_without_being_repeated(address, monkeypatch):
+    monkeypatch.setenv("VISTAPULSE_DATABASE_URL", address)
+    with pytest.raises(UserError, match="must be") as refusal:
+        open_site()
+    assert "secret" not in str(refusal.value)
+
+
+def test_a_missing_database_is_explained_without_the_password(postgres, monkeypatch):
+    address = postgres.replace("test@", "test:secret@")
+    monkeypatch.setenv("VISTAPULSE_DATABASE_URL", f"{address}/absent")
+    with pytest.raises(UserError, match="absent") as refusal:
+        open_site()
+    assert "secret" not in str(refusal.value)
