@@ -18,6 +18,7 @@ from . import schema
 BUSY_TIMEOUT_S = 600
 # Any number would do, so long as every writer to a PostgreSQL site asks for the same one.
 _POSTGRES_LOCK = 0x56495354
+_FILE = "vistapulse.db"
 
 
 def open_site() -> sa.Engine:
@@ -26,9 +27,19 @@ def open_site() -> sa.Engine:
     return _open(settings.database_url, settings.home.expanduser().absolute())
 
 
-def scratch_site() -> sa.Engine:
-    """An empty site in memory, which is gone when the engine is."""
-    engine = _create(sa.make_url("sqlite://"), poolclass=sa.StaticPool)
+def site_exists() -> bool:
+    """False until something has opened the real site, so that a first look need not make it."""
+    settings = Settings()
+    return bool(settings.database_url) or (settings.home.expanduser() / _FILE).exists()
+
+
+def scratch_site(like: sa.Engine | None = None) -> sa.Engine:
+    """A site in memory, empty or a copy of another such. It is gone when the engine is."""
+    engine = _create(sa.make_url("sqlite://"), poolclass=sa.QueuePool, pool_size=1, max_overflow=0)
+    if like:
+        with like.connect() as source, engine.connect() as target:
+            source.connection.backup(target.connection.driver_connection)
+        return engine
     with engine.begin() as connection:
         schema.metadata.create_all(connection, checkfirst=False)
         connection.execute(schema.site.insert().values(id=1, name="", changes=0))
@@ -54,12 +65,6 @@ def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
         yield connection
 
 
-def changes(engine: sa.Engine) -> int:
-    """A number that differs after every write."""
-    with reading(engine) as connection:
-        return connection.execute(sa.select(schema.site.c.changes)).scalar_one()
-
-
 def digest(*parts: object) -> int:
     """A row id that is the same for the same content, with room to count upwards from it."""
     text = "\x1f".join(map(str, parts)).encode(errors="replace")
@@ -78,7 +83,7 @@ def _open(database_url: str | None, home: Path) -> sa.Engine:
 
 def _parse(database_url: str | None, home: Path) -> sa.URL:
     if database_url is None:
-        return sa.URL.create("sqlite", database=str(home / "vistapulse.db"))
+        return sa.URL.create("sqlite", database=str(home / _FILE))
     # The address may hold a password, so the message does not repeat it.
     unusable = UserError("VISTAPULSE_DATABASE_URL must be a sqlite:/// or postgresql:// address.")
     try:

@@ -63,7 +63,7 @@ def remove_recordings(engine: sa.Engine, ids: list[int]) -> None:
         stored = _with_ids(connection, ids)
         connection.execute(visits.delete().where(visits.c.recording_id.in_(ids)))
         connection.execute(recordings.delete().where(recordings.c.id.in_(ids)))
-        _recount(connection, stored)
+        recount_recordings(connection, stored)
 
 
 def move_recordings(
@@ -77,8 +77,8 @@ def move_recordings(
         for table, key in ((recordings, recordings.c.id), (visits, visits.c.recording_id)):
             update = table.update().where(key.in_(ids))
             connection.execute(update.values(start_ms=table.c.start_ms + shift_ms, **moved))
-        _recount(connection, before)
-        _recount(connection, _with_ids(connection, ids))
+        recount_recordings(connection, before)
+        recount_recordings(connection, _with_ids(connection, ids))
 
 
 def find_recording(connection: sa.Connection, fingerprint: str) -> sa.Row | None:
@@ -155,7 +155,7 @@ def _with_ids(connection: sa.Connection, ids: list[int]) -> list[sa.Row]:
     return list(rows)
 
 
-def _recount(connection: sa.Connection, rows: list[sa.Row]) -> None:
+def recount_recordings(connection: sa.Connection, rows: list[sa.Row]) -> None:
     for spot_id in {row.spot_id for row in rows}:
         here = [row for row in rows if row.spot_id == spot_id]
         last_ms = max(row.start_ms + round(row.seconds * 1000) for row in here)

@@ -59,12 +59,24 @@ def zone_of(connection: sa.Connection) -> ZoneInfo:
     return ZoneInfo(chosen or get_localzone_name() or "UTC")
 
 
+def midnight_ms(day: date, zone: ZoneInfo, days_later: int = 0) -> int:
+    return int((datetime.combine(day, time(), zone) + timedelta(days_later)).timestamp() * 1000)
+
+
 def is_current(connection: sa.Connection) -> bool:
     """False once the site's zone, or the computer's, is no longer the one that days were cut in."""
     return connection.scalar(sa.select(schema.site.c.tallied_zone)) in (
         None,
         zone_of(connection).key,
     )
+
+
+def extent(connection: sa.Connection) -> tuple[date, date] | None:
+    """The first and last day on which a spot outside the archive has data."""
+    table = schema.tallies
+    days = sa.select(table.c.day).join(schema.spots).where(~schema.spots.c.archived).limit(1)
+    first, last = (connection.scalar(days.order_by(by)) for by in (table.c.day, table.c.day.desc()))
+    return (first, last) if first and last else None
 
 
 def read(connection: sa.Connection, first: date, last: date) -> Tallies:
@@ -96,9 +108,7 @@ def recount(connection: sa.Connection, spot_id: int, first_ms: int, last_ms: int
     )
     while first <= last:
         after = min(first + timedelta(_BATCH_DAYS), last + timedelta(1))
-        span = [
-            int(datetime.combine(day, time(), zone).timestamp() * 1000) for day in (first, after)
-        ]
+        span = midnight_ms(first, zone), midnight_ms(after, zone)
         found = _visits(connection, spot_id, *span)
         store(connection, spot_id, found, _filmed(connection, spot_id, *span), zone)
         first = after

@@ -1,0 +1,29 @@
+"""The real site's spots, what was analysed at them, and the site's name and time zone."""
+
+import streamlit as st
+
+from core.language import _
+from core.store.database import open_site
+from core.store.spots import all_spots
+from core.ui import report_changes, spots_forms, spots_recordings
+
+engine = open_site()
+spots = all_spots(engine)
+report_changes.show_done()
+
+spots_forms.add(engine)
+if not spots:
+    st.info(_("A spot is a place with a camera, such as a gate or a viewpoint. Add your first."))
+for spot in sorted(spots, key=lambda spot: spot.archived):
+    with st.expander(spots_forms.label(spot), key=f"open-{spot.id}", on_change="rerun") as opened:
+        if opened.open:
+            spots_forms.edit(engine, spot)
+            spots_forms.merge(engine, spot, spots)
+
+st.subheader(_("What was analysed"), anchor=False)
+chosen = spots_recordings.choose(engine, spots)
+if len(chosen):
+    spots_recordings.change(engine, chosen, spots)
+
+st.subheader(_("Site"), anchor=False)
+spots_forms.site(engine)
