@@ -1,0 +1,72 @@
+"""The default gaze estimator on the recorded trials: `python -m benchmarks.gaze`."""
+
+import time
+
+import numpy as np
+import pandas as pd
+
+from core.gaze.estimator import fit
+from core.gaze.eyes import EyeFinder
+from core.gaze.features import describe
+
+from .gaze_sittings import FOLDER, Recorded, mouth_covered, recorded, tight_crop, trial_errors
+
+TARGETS = {20: 12.5, 50: 10.5}
+PEERS = ["cnn", "webgazer", "eyetrax"]
+# What the calibration's frames are like, and the test's.
+CASES = {
+    "ours": ("plain", "plain"),
+    "covered later": ("plain", "covered"),
+    "covered always": ("covered", "covered"),
+    "tight crops": ("cropped", "cropped"),
+}
+
+
+def read(sitting: Recorded, finder: EyeFinder) -> dict[str, dict[int, np.ndarray]]:
+    """Each version's features by frame, without the frames in which no face is found."""
+    features: dict[str, dict[int, np.ndarray]] = {"plain": {}, "covered": {}, "cropped": {}}
+    for frame in range(len(sitting.files)):
+        picture = sitting.picture(frame)
+        if not (eyes := finder.find(picture)):
+            continue
+        features["plain"][frame] = describe(picture, eyes)
+        versions = {
+            "covered": mouth_covered(picture, eyes.mesh, frame),
+            "cropped": tight_crop(picture, eyes.mesh),
+        }
+        for name, version in versions.items():
+            if found := finder.find(version):
+                features[name][frame] = describe(version, found)
+    return features
+
+
+def main() -> None:
+    draws, finder = pd.read_csv(FOLDER / "draws.csv"), EyeFinder()
+    for name, trials in draws.groupby("sitting"):
+        sitting = recorded(FOLDER / str(name))
+        features = read(sitting, finder)
+        lost = {version: len(sitting.files) - len(found) for version, found in features.items()}
+        print(f"{name}: {len(sitting.files)} frames, no face found in {lost}")
+        for case, (first, later) in CASES.items():
+            errors = trial_errors(sitting, trials, features[first], features[later])
+            draws.loc[trials.index, case] = errors
+    table = draws.groupby(["n", "sitting"])[[*CASES, *PEERS]].mean()
+    means = table.groupby("n").mean()
+    print(table.round(1).to_string(), means.round(1).to_string(), sep="\n")
+    for frames, target in TARGETS.items():
+        row = means.loc[frames]
+        covered = row[["covered later", "covered always"]].max() - row["ours"]
+        print(f"error from {frames} frames: {row['ours']:.1f}% (target {target})")
+        print(f"  more with the mouth covered: {covered:.1f} points (target 2)")
+    print("beats every peer on every sitting:", (table["ours"] < table[PEERS].min(axis=1)).all())
+
+    plain = np.array(list(features["plain"].values()))
+    for samples in (50, 120, 1200):
+        rows = np.arange(samples) % len(plain)
+        start = time.perf_counter()
+        fit(plain[rows], sitting.dots[rows])
+        print(f"fit on {samples} samples: {time.perf_counter() - start:.3f} s (target 0.2)")
+
+
+if __name__ == "__main__":
+    main()

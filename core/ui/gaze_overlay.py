@@ -1,0 +1,45 @@
+"""Mounts the gaze page's script: the hints, the dot, the space bar and the full-screen tasks."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from ..gaze import tasks
+from ..language import _, language
+from .gaze_link import Link
+from .gaze_routes import PATH
+
+_WEB = Path(__file__).parent / "web"
+_SCRIPTS = ["gaze_screen.js", "gaze_stage.js", "gaze.js"]  # an inline component is one module
+_JS = "\n".join((_WEB / name).read_text("utf-8") for name in _SCRIPTS)
+_CSS, _HTML = ((_WEB / name).read_text("utf-8") for name in ("gaze.css", "gaze.html"))
+
+
+def overlay(link: Link, attention_s: int) -> None:
+    """A button with the key `gaze_task_NAME` starts that task.
+
+    The script watches for the click itself, since browsers go full screen only during one.
+    """
+    link.language = language()
+    check = {"kind": "check", "steps": tasks.check_steps()}
+    data = {
+        "path": PATH,
+        "token": link.token,
+        "tasks": {
+            "calibrate": [{"kind": "calibrate", "steps": tasks.calibration_steps()}, check],
+            "check": [check],
+            "recentre": [{"kind": "recentre", "steps": tasks.recentring_steps()}],
+            "attend": [{"kind": "attend", "steps": tasks.attention_steps(attention_s)}],
+        },
+        "texts": {
+            "crop": _("Your eyes, at 50 × 25"),
+            "off": _("Sit an arm's length from the screen, with light on your face."),
+            "leave": _("Esc to cancel"),
+            "lost": _("Your face is out of view"),
+            "pointer": _("Move the mouse first, look at it, then press SPACE."),
+            "cancelled": _("Stopped before the end."),
+            "offline": _("The connection to VistaPulse was lost. Please try again."),
+        },
+    }
+    mount = st.components.v2.component("gaze", html=_HTML, css=_CSS, js=_JS, isolate_styles=False)
+    mount(key="gaze_overlay", data=data, on_changed_change=lambda: None)
