@@ -14,4 +14,5 @@ class Settings(BaseSettings):
     models: Path = Field(
         default_factory=lambda: user_cache_path("vistapulse", appauthor=False) / "models"
     )
+    expression_model: Path = Path(__file__).parent / "expression" / "shipped"
     database_url: str | None = None

@@ -28,13 +28,14 @@ class Faces:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return Faces(*(np.concatenate(pair) for pair in pairs))
 
-    def moved(self, scale: float, offset: np.ndarray) -> "Faces":
-        return Faces(
-            self.centres * scale + offset,
-            self.sizes * scale,
-            self.points * scale + offset,
-            self.scores,
-        )
+    def moved(self, offset: np.ndarray) -> "Faces":
+        return Faces(self.centres + offset, self.sizes, self.points + offset, self.scores)
+
+    def warped(self, warp: np.ndarray) -> "Faces":
+        """Turned, scaled and shifted by a 2 x 3 matrix."""
+        turn, offset = warp[:, :2].T, warp[:, 2]
+        sizes = self.sizes * np.hypot(*turn[0])
+        return Faces(self.centres @ turn + offset, sizes, self.points @ turn + offset, self.scores)
 
     @property
     def boxes(self) -> np.ndarray:

@@ -1,7 +1,13 @@
 """Cuts square, turned regions out of pictures."""
 
+import cmath
+import math
+
 import cv2
 import numpy as np
+
+# The pictures handled here are so small that more threads cost more than they save.
+cv2.setNumThreads(1)
 
 
 def square_warp(centre: np.ndarray, side: float, out_px: int, roll_deg: float = 0) -> np.ndarray:
@@ -9,9 +15,9 @@ def square_warp(centre: np.ndarray, side: float, out_px: int, roll_deg: float = 
 
     Places are continuous: pixel (0, 0) covers 0 to 1 on both axes.
     """
-    cos, sin = np.cos(np.radians(roll_deg)), np.sin(np.radians(roll_deg))
-    turn = np.array([[cos, -sin], [sin, cos]]) * side / out_px
-    return np.column_stack([turn, centre - turn.sum(axis=1) * out_px / 2])
+    turn = cmath.rect(side / out_px, math.radians(roll_deg))
+    corner = complex(*centre) - turn * (1 + 1j) * out_px / 2
+    return np.array([[turn.real, -turn.imag, corner.real], [turn.imag, turn.real, corner.imag]])
 
 
 def cut_square(
@@ -23,10 +29,10 @@ def cut_square(
     border: int = cv2.BORDER_REPLICATE,
 ) -> np.ndarray:
     # Warping only samples, so a large region is cut at a multiple of the size and averaged down.
-    oversampling = int(np.clip(side / out_px + 0.4, 1, 4))
+    oversampling = min(max(int(side / out_px + 0.4), 1), 4)
     wide_px = out_px * oversampling
     warp = square_warp(centre, side, wide_px, roll_deg)
-    warp[:, 2] += warp[:, :2].sum(axis=1) / 2 - 0.5
+    warp[:, 2] += (warp[:, 0] + warp[:, 1] - 1) / 2  # OpenCV counts from the middle of a pixel
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     cut = cv2.warpAffine(picture, warp, (wide_px, wide_px), flags=flags, borderMode=border)
     return cv2.resize(cut, (out_px, out_px), interpolation=cv2.INTER_AREA)

@@ -1,0 +1,33 @@
+"""Reads expressions with an exported model. It never imports TensorFlow."""
+
+from pathlib import Path
+
+import numpy as np
+from scipy.special import softmax
+
+from ..labels import LABELS
+from ..settings import Settings
+from ..vision.models import Network
+from .crop import standardise
+from .facts import WEIGHTS_FILE, read_facts
+
+
+class Classifier:
+    def __init__(self, folder: Path | None = None) -> None:
+        folder = folder or Settings().expression_model
+        facts = read_facts(folder)
+        self.profile, self.framing = facts.profile, facts.framing
+        self._temperature = facts.temperature
+        self._network = Network(folder / WEIGHTS_FILE)
+
+    def read(self, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each grey crop's seven probabilities, and whether it is too blurred or covered."""
+        return interpret(logits(self._network, faces), self._temperature)
+
+
+def logits(network: Network, faces: np.ndarray) -> np.ndarray:
+    return np.array([network(face)[0] for face in standardise(faces)]).reshape(-1, len(LABELS))
+
+
+def interpret(raw: np.ndarray, temperature: float) -> tuple[np.ndarray, np.ndarray]:
+    return softmax(raw[:, :-1].astype(float) / temperature, axis=1), raw[:, -1] > 0

@@ -1,0 +1,75 @@
+"""Turns a trained network into the two files that the monitor reads. Imports TensorFlow."""
+
+import contextlib
+import hashlib
+import io
+import tempfile
+from pathlib import Path
+
+import keras
+import numpy as np
+import tensorflow as tf
+from scipy.optimize import minimize_scalar
+from scipy.special import log_softmax
+
+from ..labels import EXPRESSIONS
+from ..vision.finder import FaceFinder
+from ..vision.models import Network
+from .augment import vary
+from .classifier import interpret, logits
+from .crop import learn_framing, standardise
+from .data import DataSet, LabelledFaces
+from .facts import WEIGHTS_FILE, Facts, write_facts
+
+CALIBRATION_FACES = 400
+READINGS_PER_TRACK = 5
+
+
+def export(network: keras.Model, data: DataSet, folder: Path) -> None:
+    """Write the int8 weights, and what was measured of them on training and validation faces."""
+    weights = _quantise(network, data.training.pixels[:CALIBRATION_FACES])
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / WEIGHTS_FILE).write_bytes(weights)
+    exported = Network(folder / WEIGHTS_FILE)
+    temperature = _temperature(exported, data.validation)
+    response = _response(exported, temperature, data.validation)
+    facts = Facts(
+        identity=hashlib.sha256(weights).hexdigest()[:12],
+        framing=learn_framing(data.training.pixels, FaceFinder()),
+        temperature=temperature,
+        response=tuple(map(tuple, response.tolist())),
+    )
+    write_facts(folder, facts)
+
+
+def _quantise(network: keras.Model, faces: np.ndarray) -> bytes:
+    rng = np.random.default_rng(0)
+    samples = standardise(np.array([vary(face, rng) for face in faces]))
+    with tempfile.TemporaryDirectory() as saved, contextlib.redirect_stdout(io.StringIO()):
+        network.export(saved, input_signature=[tf.TensorSpec((1, *samples.shape[1:]))])
+        converter = tf.lite.TFLiteConverter.from_saved_model(saved)
+        converter.optimizations = [tf.lite.Optimize.DEFAULT]
+        converter.representative_dataset = lambda: ([sample[None]] for sample in samples)
+        return bytes(converter.convert())
+
+
+def _temperature(network: Network, faces: LabelledFaces) -> float:
+    """Trained on vote shares, a network is less sure than it is right; this makes up for it."""
+    raw = logits(network, faces.pixels)[:, :-1]
+
+    def loss(temperature: float) -> float:
+        return -log_softmax(raw / temperature, axis=1)[np.arange(len(faces)), faces.labels].mean()
+
+    return round(float(minimize_scalar(loss, bounds=(0.3, 3)).x), 3)
+
+
+def _response(network: Network, temperature: float, faces: LabelledFaces) -> np.ndarray:
+    """The mean output for each true expression, on faces degraded and jittered as footage is."""
+    rng = np.random.default_rng(0)
+    sums = np.zeros((len(EXPRESSIONS), len(EXPRESSIONS)))
+    for face, label in zip(faces.pixels, faces.labels, strict=True):
+        track = np.array([vary(face, rng) for _ in range(READINGS_PER_TRACK)])
+        probabilities, unreadable = interpret(logits(network, track), temperature)
+        if not unreadable.all():
+            sums[label] += probabilities[~unreadable].mean(axis=0)
+    return (sums / sums.sum(axis=1, keepdims=True)).round(6)

@@ -1,0 +1,58 @@
+"""Decides what is a face, from two looks by the detector and one by the mesh."""
+
+import numpy as np
+
+from .detector import Detector, tile_centres, windows_round
+from .faces import SAME_FACE_OVERLAP, Faces
+from .mesh import FaceMesh
+
+CANDIDATE_SCORE = 0.2  # far below the usual 0.6, since every candidate is checked again
+CLOSE_LOOK = 2.4  # side of the window of a second look, in face widths
+SMALLEST_FACE_PX = 20  # below this, stones and leaves pass for faces
+# The two scores plus the weighted presence logit must reach this. Both values were chosen for
+# recall at 97% precision on every other photo of the benchmark.
+ENOUGH_EVIDENCE = 0.86
+PRESENCE_WEIGHT = 0.02
+SMALLEST_TILE_PX = 360
+WIDEST_WINDOW = 1.7  # the detector wants room round a face, even one that fills the picture
+
+
+class FaceFinder:
+    def __init__(self) -> None:
+        self.detector = Detector()
+        self._mesh = FaceMesh()
+
+    def in_photo(self, picture: np.ndarray) -> Faces:
+        """Every face in a photo, from windows that halve in size until small faces show."""
+        extent = np.array(picture.shape[1::-1])
+        longest = extent.max()
+        seen = self.detector.scan(picture, extent / 2, longest * WIDEST_WINDOW, CANDIDATE_SCORE)
+        seen += self.detector.scan_whole(picture, CANDIDATE_SCORE)
+        side = SMALLEST_TILE_PX
+        while side < longest * 0.8:
+            for centre in tile_centres(extent, side, side / 4):
+                seen += self.detector.scan(picture, centre, side, CANDIDATE_SCORE)
+            side *= 2
+        seen = seen.merged()
+        return self.confirm(picture, seen[seen.sizes >= SMALLEST_FACE_PX])
+
+    def confirm(self, picture: np.ndarray, candidates: Faces) -> Faces:
+        """Look closely at each candidate, and return the real ones as that look placed them."""
+        windows = windows_round(candidates, CLOSE_LOOK)
+        looks = self.detector.scan_around(picture, windows, CANDIDATE_SCORE / 2, across=2)
+        faces = Faces()
+        for row, look in enumerate(looks):
+            first = candidates[[row]]
+            second = look[look.overlaps(first)[:, 0] > SAME_FACE_OVERLAP][:1]
+            face = second or first
+            scores = first.scores[0] + second.scores.sum()
+            if is_likely_face(scores, self.presence(picture, face)):
+                faces += face
+        return faces.merged()
+
+    def presence(self, picture: np.ndarray, face: Faces) -> float:
+        return self._mesh.fit(picture, face.centres[0], face.sizes[0], face.rolls_deg[0]).presence
+
+
+def is_likely_face(two_scores: float, presence: float) -> bool:
+    return two_scores + PRESENCE_WEIGHT * presence > ENOUGH_EVIDENCE

@@ -1,0 +1,177 @@
+"""Opens a photo or a video, by its content, as upright RGB frames with their times."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import BinaryIO
+
+import av
+import numpy as np
+from av.video.reformatter import VideoReformatter
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
+
+from ..errors import UserError
+
+READINGS_PER_S = 5
+MOST_PHOTO_PIXELS = 210_000_000  # the largest phone sensors have 200 million
+MOST_VIDEO_PIXELS = 8192 * 4320
+WORKING_PX = 4096  # larger photos are reduced to this before faces are sought
+LONGEST_GAP_S = 3600  # recorders pause while nothing moves; a longer leap is a clock's wrap
+PHOTO_FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF"]
+# Only formats that hold their own pictures: playlists and the like would open other files or URLs.
+VIDEO_FORMATS = "mov,matroska,avi,mpeg,mpegts,dhav,flv,asf,ogg,h264,hevc,m4v,mpegvideo,yuv4mpegpipe"
+
+register_heif_opener()
+Image.MAX_IMAGE_PIXELS = None  # checked in Photo, with a message of our own
+
+
+@dataclass(frozen=True)
+class Frame:
+    seconds: float
+    picture: np.ndarray
+    scale: float = 1.0  # pixels of the file for each pixel of `picture`
+
+
+def reading_slot(seconds: float) -> int:
+    """The first frame of each slot is the one that is read."""
+    return math.floor(seconds * READINGS_PER_S + 1e-3)
+
+
+class Photo:
+    declared_s = read_s = 0.0
+    damaged = False
+
+    def __init__(self, image: Image.Image, name: str) -> None:
+        if image.width * image.height > MOST_PHOTO_PIXELS:
+            raise _too_large(name, MOST_PHOTO_PIXELS)
+        self._image, self._name = image, name
+
+    @property
+    def created(self) -> datetime | None:
+        """The camera's own time, with a zone only if the camera wrote one."""
+        exif = self._image.getexif().get_ifd(ExifTags.IFD.Exif)
+        taken = str(exif.get(ExifTags.Base.DateTimeOriginal, "")).replace(":", "-", 2)
+        return _parse_time(taken + str(exif.get(ExifTags.Base.OffsetTimeOriginal, "")))
+
+    def frames(self) -> Iterator[Frame]:
+        image, longest = self._image, max(self._image.size)
+        try:
+            if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
+                image = image.convert("I").point(lambda level: level / 257).convert("L")
+            image.thumbnail((WORKING_PX, WORKING_PX), reducing_gap=1.0)
+            picture = np.asarray(ImageOps.exif_transpose(image).convert("RGB"))
+        except (OSError, ValueError, SyntaxError, EOFError) as error:
+            raise UserError("{file} is a damaged photo.", file=self._name) from error
+        yield Frame(0.0, picture, longest / max(image.size))
+
+
+class Video:
+    def __init__(self, container: av.container.InputContainer, name: str) -> None:
+        streams = [
+            stream
+            for stream in container.streams.video
+            if stream.codec_context and av.stream.Disposition.attached_pic not in stream.disposition
+        ]
+        if not streams:
+            raise UserError("{file} has no picture, only sound or data.", file=name)
+        self._container, self._stream, self._name = container, streams[0], name
+        if self._stream.width * self._stream.height > MOST_VIDEO_PIXELS:
+            raise _too_large(name, MOST_VIDEO_PIXELS)
+        if self._stream.duration and self._stream.time_base:
+            self.declared_s = float(self._stream.duration * self._stream.time_base)
+        else:
+            self.declared_s = (container.duration or 0) / av.time_base
+        self.read_s = 0.0
+        self.damaged = False
+        self._interval_s = float(1 / (self._stream.guessed_rate or 25))
+        self._reformatter = VideoReformatter()
+
+    @property
+    def created(self) -> datetime | None:
+        moment = _parse_time(self._container.metadata.get("creation_time", ""))
+        return moment.replace(tzinfo=moment.tzinfo or UTC) if moment else None
+
+    def frames(self) -> Iterator[Frame]:
+        """About five frames a second, timed by the stream's own stamps."""
+        seconds, last_stamp, last_slot = 0.0, None, None
+        for frame in self._decode():
+            stamp = (last_stamp or 0) + self._interval_s if frame.time is None else frame.time
+            if last_stamp is not None:
+                step = stamp - last_stamp
+                seconds += step if 0 < step < LONGEST_GAP_S else self._interval_s
+            last_stamp, self.read_s = stamp, seconds + self._interval_s
+            if reading_slot(stamp) != last_slot:
+                last_slot = reading_slot(stamp)
+                yield Frame(round(seconds, 4), self._upright(frame))
+        if last_slot is None:
+            raise UserError("{file} is a damaged video: no frame can be read.", file=self._name)
+        self.damaged |= self.read_s < min(self.declared_s - 1, self.declared_s * 0.98)
+
+    def _decode(self) -> Iterator[av.VideoFrame]:
+        decoder = self._stream.codec_context
+        decoder.thread_count = 1
+        try:
+            for packet in self._container.demux(self._stream):
+                decoder.skip_frame = "DEFAULT" if self._may_be_read(packet) else "NONREF"
+                self.damaged |= packet.is_corrupt
+                try:
+                    yield from decoder.decode(packet)
+                except av.FFmpegError:
+                    self.damaged = True
+        except av.FFmpegError:
+            self.damaged = True
+
+    def _may_be_read(self, packet: av.Packet) -> bool:
+        """Frames that will not be read, and that no other frame builds on, need no decoding."""
+        if packet.pts is None or not packet.time_base:
+            return True
+        stamp = float(packet.pts * packet.time_base)
+        return reading_slot(stamp) != reading_slot(stamp - 1.5 * self._interval_s)
+
+    def _upright(self, frame: av.VideoFrame) -> np.ndarray:
+        # Recorders often store half the width and mark their pixels as wide.
+        width = round(frame.width * np.clip(float(self._stream.sample_aspect_ratio or 1), 0.4, 2.5))
+        rgb = self._reformatter.reformat(frame, width=width, format="rgb24", threads=1)
+        return np.ascontiguousarray(np.rot90(rgb.to_ndarray(), round(frame.rotation / 90)))
+
+
+@contextlib.contextmanager
+def open_media(file: BinaryIO, name: str) -> Iterator[Photo | Video]:
+    file.seek(0)
+    if not file.read(1):
+        raise UserError("{file} is empty.", file=name)
+    try:
+        image = Image.open(file, formats=PHOTO_FORMATS)
+    except UnidentifiedImageError:
+        with _open_container(file, name) as container:
+            yield Video(container, name)
+    except (OSError, ValueError) as error:
+        raise UserError("{file} is a damaged photo.", file=name) from error
+    else:
+        yield Photo(image, name)
+
+
+def _open_container(file: BinaryIO, name: str) -> av.container.InputContainer:
+    file.seek(0)
+    options = {"format_whitelist": VIDEO_FORMATS, "protocol_whitelist": "none"}
+    try:
+        return av.open(file, "r", container_options=options, metadata_errors="replace")
+    except (av.FFmpegError, OSError) as error:
+        raise UserError(
+            "{file} is not a photo or a video, or is too damaged to open.", file=name
+        ) from error
+
+
+def _too_large(name: str, most: int) -> UserError:
+    return UserError("{file} has more than {most} million pixels.", file=name, most=most // 10**6)
+
+
+def _parse_time(text: str) -> datetime | None:
+    with contextlib.suppress(ValueError):
+        moment = datetime.fromisoformat(text.strip(" \0:"))
+        # A camera whose clock was never set writes 1904, 1970 or 2000.
+        return moment if moment.year > 2000 else None
+    return None
