@@ -145,7 +145,7 @@ def read_table(
     header = [unguard(" ".join(cell.split())) for cell in preview[at][1]]
     _check_shape(name, 0, len(header))
     columns = _wanted_columns(name, header, required, wanted) if required else _all_columns(header)
-    body = chain(preview[at + 1 :], rows)
+    body: Iterator[Row] = chain(preview[at + 1 :], rows)
     if separator:
         body = _no_wider_than(name, len(header), body)
     cells = _gather(name, body, columns)

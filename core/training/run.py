@@ -126,7 +126,7 @@ class Run:
             raise view.error
         return view
 
-    def wait_for_epochs(self, epochs: int, timeout_s: float) -> None:
+    def wait_for_epochs(self, epochs: int, timeout_s: float | None = None) -> None:
         """Block until the history is that long, or will not grow by itself."""
         record = self._record
         with record.changed:

@@ -14,9 +14,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-import streamlit as st
 
 from ..language import _
+from .live_chart import live_chart
 
 REFRESH_S = 0.25
 # Okabe and Ito's colours, which colour-blind readers tell apart on light and dark grounds.
@@ -24,6 +24,7 @@ COLOURS = ("#2E8BD0", "#E69F00", "#009E73", "#CC79A7")
 GREY = "#8A8F98"
 MAX_POINTS = 600  # a line; more than a chart has room to show
 LOG_SPAN = 20  # beyond this ratio of values, a linear axis flattens the later epochs
+LOG_AXIS = {"type": "log", "minorloglabels": "complete"}
 
 History = Sequence[Mapping[str, float]]
 
@@ -44,7 +45,7 @@ def loss_chart(
     lines to compare with. An empty history gives empty axes.
     """
     figure = loss_figure(history, lines, epochs, y_title or _("Loss"), levels or {})
-    st.plotly_chart(figure, key=key, height=height, config={"displayModeBar": False})
+    live_chart(figure, key=key, height=height)
 
 
 def loss_figure(
@@ -84,16 +85,14 @@ def loss_figure(
         )
     logarithmic = bool(shown) and min(shown) > 0 and max(shown) > LOG_SPAN * min(shown)
     y_axis: dict[str, Any] = {"title": {"text": html.escape(y_title, quote=False)}}
-    y_axis |= {"type": "log"} if logarithmic else {"type": "linear", "rangemode": "tozero"}
+    y_axis |= LOG_AXIS if logarithmic else {"type": "linear", "rangemode": "tozero"}
     return {
         "data": traces,
         "layout": {
             "xaxis": {"title": {"text": _("Epoch")}, "range": [0, last_epoch], "fixedrange": True},
             "yaxis": y_axis | {"fixedrange": True},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
             "showlegend": True,
             "hovermode": "x unified",
-            "margin": {"l": 0, "r": 8, "t": 32, "b": 0},
         },
     }
 
