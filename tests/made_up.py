@@ -1,11 +1,15 @@
 """Recordings with known contents, for the tests of the store and the report."""
 
 import uuid
-from datetime import datetime
+from datetime import date, datetime, timedelta
+from functools import partial
+from itertools import product
 
 import numpy as np
 
 from core.labels import EXPRESSIONS
+from core.store.imports import import_table
+from core.tables import read_table
 from core.visits import ModelProfile, Recording, Visit
 
 PERFECT = ModelProfile("perfect", tuple(map(tuple, np.eye(7))))
@@ -28,3 +32,23 @@ def recording(*expressions, start="2026-05-01T10:00+08:00", seconds=60, model=PE
         visits=visits,
         **fields,
     )
+
+
+def bring(engine, kind, text):
+    """Import a CSV file with this text. The installed model is BLURRY."""
+    read = partial(read_table, "table.csv", text.encode())
+    return import_table(engine, kind, read, lambda: BLURRY)
+
+
+def visits_csv(
+    days, first=date(2026, 3, 2), index=lambda spot, day, hour: 20, spots=("Gate",), hourly=40
+):
+    """True labels from 9 to 17 each day, whose mean is `index`."""
+    rng = np.random.default_rng(0)
+    lines = ["spot,start,expression"]
+    for spot, day, hour in product(spots, range(days), range(9, 17)):
+        half = index(spot, day, hour) / 200
+        labels = rng.choice(["happy", "sad", "neutral"], hourly, p=[0.2 + half, 0.2 - half, 0.6])
+        name = spot.replace('"', '""')
+        lines += [f'"{name}",{first + timedelta(day)} {hour}:30,{label}' for label in labels]
+    return "\n".join(lines)

@@ -40,17 +40,12 @@ def import_(what: Literal["visits", "fixes", "survey"], file: Path) -> None:
     visits needs the columns spot, start, expression; fixes: spot, date, description; survey:
     spot, date, rating.
     """
+    from ..expression.facts import current_profile
     from ..store.database import open_site
     from ..store.imports import import_table
     from ..tables import read_table_file
-    from ..visits import ModelProfile
 
-    def own_model() -> ModelProfile:
-        from ..expression.classifier import Classifier
-
-        return Classifier().profile
-
-    done = import_table(open_site(), what, partial(read_table_file, file), own_model)
+    done = import_table(open_site(), what, partial(read_table_file, file), current_profile)
     print(done, file=sys.stderr)
 
 

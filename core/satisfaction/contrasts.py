@@ -56,7 +56,7 @@ class Contrast:
     def p_values(self) -> np.ndarray:
         return 2 * stdtr(self.freedom, -np.abs(self.size) / self.error)
 
-    def margins(self, risk: float) -> np.ndarray:
+    def margins(self, risk: float = 0.05) -> np.ndarray:
         return stdtrit(self.freedom, 1 - risk / 2) * self.error
 
 

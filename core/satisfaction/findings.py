@@ -14,8 +14,9 @@ from .scores import Daily, Hourly, ratio
 MOST_FINDINGS = 5
 # A smaller gap is not worth a manager's morning, however certain.
 SMALLEST_GAP = 3.0
-# The chance that a report on a site with no real differences has any finding.
-RISK = 0.05
+# The chance that a report on a site with no real differences has any finding is to stay under 5%.
+# The rest is room for a short run of days that are more alike than they show.
+RISK = 0.04
 
 EVERY_DAY, WEEKDAYS, WEEKEND = tuple(range(7)), tuple(range(5)), (5, 6)
 ALL_DAY, MORNING, MIDDAY, AFTERNOON, EVENING = (0, 24), (0, 12), (11, 14), (12, 18), (18, 24)
@@ -96,7 +97,7 @@ class _Search:
         tested = contrast(relative, sides)
         for at, gap, p_value in self._from_median(tested, others):
             visits = int(readable[at].sum())
-            margin = tested.margins(RISK)[at]
+            margin = tested.margins()[at]
             finding = Finding("spot", self.names[at], gap, margin, visits, weekdays, hours)
             yield _Candidate(finding, p_value, gap**2 * visits)
 
@@ -144,7 +145,7 @@ class _Search:
             )
             tested = contrast(relative, sides)
             for at, gap, p_value in self._from_median(tested, np.zeros(len(count))):
-                visits, margin = int(count[at, sides > 0].sum()), tested.margins(RISK)[at]
+                visits, margin = int(count[at, sides > 0].sum()), tested.margins()[at]
                 finding = Finding("spot_trend", self.names[at], gap, margin, visits, since=day)
                 yield _Candidate(finding, p_value, abs(gap))
 
@@ -174,7 +175,7 @@ class _Search:
         self, kind: Kind, tested: Contrast, visits: float, weight: float, **when: object
     ) -> Iterator[_Candidate]:
         if np.isfinite(tested.error[0]):
-            gap, margin = float(tested.size[0]), tested.margins(RISK)[0]
+            gap, margin = float(tested.size[0]), tested.margins()[0]
             finding = Finding(kind, self.only, gap, margin, int(visits), **when)  # type: ignore[arg-type]
             # Where two tellings fit alike, the bad half is the one to act on.
             yield _Candidate(

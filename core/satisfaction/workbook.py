@@ -51,7 +51,7 @@ def workbook(report: Report) -> bytes:
             sheet.set_landscape()
             sheet.fit_to_pages(1, 0)
             if report.simulated:
-                sheet.set_header(wording.simulated_text())
+                sheet.set_header(f"&C{wording.simulated_text()}")
     return content.getvalue()
 
 

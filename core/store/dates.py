@@ -109,7 +109,7 @@ def _parse(text: str) -> str:
     try:
         with warnings.catch_warnings(action="error"):
             # A part that the text lacks comes from the default, and then these two differ.
-            one, two = (parser.parse(text, datetime(2000 + n, n, n)) for n in (1, 3))
+            one, two = (parser.parse(text, default=datetime(2000 + n, n, n)) for n in (1, 3))
     except (ValueError, OverflowError, Warning):
         return ""
     return one.isoformat() if one == two else ""

@@ -7,8 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..errors import UserError
-from .shell import plain, show_user_error
+from .shell import errors_shown, plain
 
 # Streamlit would allow only ten years either way, and a recorder that lost power restarts in 1970.
 ANY_DAY: dict[str, Any] = {
@@ -21,11 +20,8 @@ ANY_DAY: dict[str, Any] = {
 @contextmanager
 def changing() -> Iterator[None]:
     """Redraw the page after a change, or else say why not and draw the rest of it."""
-    try:
+    with errors_shown():
         yield
-    except UserError as error:
-        show_user_error(error)
-    else:
         st.rerun()
 
 

@@ -13,7 +13,6 @@ from ..satisfaction import wording
 from ..satisfaction.report import Report
 from ..store import logbook
 from ..store.database import open_site
-from ..visits import ModelProfile
 from . import report_summary
 from .report_changes import ANY_DAY, changing, confirmed
 from .report_site import Shown
@@ -95,6 +94,7 @@ def survey(shown: Shown, report: Report) -> None:
 
 
 def imports() -> None:
+    from ..expression.facts import current_profile
     from ..store.imports import REQUIRED, import_table
     from ..tables import MAX_MEGABYTES, read_table
 
@@ -115,14 +115,8 @@ def imports() -> None:
     if st.button(_("Import this file"), type="primary", disabled=upload is None) and upload:
         with changing(), st.spinner(_("Importing")):
             read = partial(read_table, upload.name, upload.getvalue())
-            st.session_state["done"] = str(import_table(open_site(), kind, read, _own_model))
+            st.session_state["done"] = str(import_table(open_site(), kind, read, current_profile))
 
 
 def _today(shown: Shown) -> date:
     return datetime.now(ZoneInfo(shown.site.zone)).date()
-
-
-def _own_model() -> ModelProfile:
-    from ..expression.classifier import Classifier
-
-    return Classifier().profile

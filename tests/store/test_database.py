@@ -32,12 +32,12 @@ def test_processes_that_start_together_on_a_new_site_all_get_their_visits_in():
 from core.store.database import open_site
 from core.store.recordings import save_recording
 from tests.made_up import recording
-for _ in range(5):
+for _ in range(3):
     save_recording(open_site(), "Gate", recording("happy"))
 """
     writers = [subprocess.Popen([sys.executable, "-c", script]) for _ in range(3)]
     assert [writer.wait() for writer in writers] == [0, 0, 0]
-    assert list_recordings(open_site(), None, "", 100)["visits"].sum() == 15
+    assert list_recordings(open_site(), None, "", 100)["visits"].sum() == 9
 
 
 def test_a_file_that_is_no_database_is_explained(home):

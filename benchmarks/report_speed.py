@@ -1,0 +1,144 @@
+"""A year of 50 spots and 5 million visits, and the first screen of a new installation.
+
+    python -m benchmarks.report_speed FOLDER [--build] [--browser]
+
+`--build` first makes the simulated site in FOLDER. `--browser` times the page in Chromium.
+"""
+
+import argparse
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+
+from core.labels import EXPRESSIONS
+from core.satisfaction.report import build_report
+from core.store import logbook, schema, tallies
+from core.store.database import open_site, reading, writing
+from core.store.import_rows import insert_rows
+from core.store.spots import spot_for
+
+SPOTS, VISITS = 50, 5_000_000
+FIRST, LAST = date(2025, 1, 1), date(2025, 12, 31)
+
+
+def build() -> None:
+    rng, count = np.random.default_rng(0), VISITS // SPOTS
+    for number in range(SPOTS):
+        with writing(open_site()) as connection:
+            zone, name = tallies.zone_of(connection), f"Simulated spot {number + 1}"
+            spot_id, first_ms = spot_for(connection, name), tallies.midnight_ms(FIRST, zone)
+            source = {"fingerprint": name, "name": name, "kind": "import", "seconds": 365 * 86_400}
+            insert = schema.recordings.insert()
+            connection.execute(
+                insert.values(id=number, spot_id=spot_id, start_ms=first_ms, **source)
+            )
+            hours = np.sort(24 * rng.integers(365, size=count) + rng.uniform(8, 18, count))
+            shares = rng.dirichlet([0.1, 0.05, 0.05, 0.4 + number / 200, 0.1, 0.1, 1], count)
+            visits = pd.DataFrame(shares, columns=EXPRESSIONS).assign(
+                id=number * count + np.arange(count),
+                recording_id=number,
+                spot_id=spot_id,
+                start_ms=first_ms + (hours * 3_600_000).astype(int),
+                seconds=rng.lognormal(2, 0.8, count),
+                readable=10,
+                unreadable=0,
+                expression=np.array(EXPRESSIONS)[shares.argmax(1)],
+                model=schema.NO_MODEL,
+            )
+            insert_rows(connection, schema.visits, visits)
+            tallies.store(connection, spot_id, visits, [], zone)
+            if number < 12:
+                logbook.add_fix(connection, name, date(2025, number + 1, 15), "Simulated fix", 14)
+
+
+def timed(name: str, work: Callable[[], object]) -> float:
+    wall, cpu = time.perf_counter(), time.process_time()
+    work()
+    cpu = time.process_time() - cpu
+    print(f"{name}: {time.perf_counter() - wall:.2f} s, {cpu:.2f} s of CPU")
+    return cpu
+
+
+def load_rows() -> None:
+    """In pieces, which spares memory and if anything flatters pandas."""
+    with reading(open_site()) as connection:
+        sqlite = connection.connection.driver_connection
+        pd.concat(pd.read_sql("SELECT * FROM visits", sqlite, chunksize=100_000))
+
+
+def in_process() -> None:
+    timed("report on four weeks", lambda: build_report(open_site()))
+    report = timed("report on the year", lambda: build_report(open_site(), FIRST, LAST))
+    rows = timed("the rows into pandas", load_rows)
+    print(f"{rows / report:.0f} times as fast (target 10)")
+
+
+def in_browser(home: Path, addresses: dict[str, str]) -> None:
+    """The first address is timed from starting the server, and the others from opening them."""
+    from playwright.sync_api import sync_playwright
+
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.set_default_timeout(120_000)
+        command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
+        environment = os.environ | {"VISTAPULSE_HOME": str(home)}
+        start = time.perf_counter()
+        server = psutil.Popen(
+            [*command, f"--server.port={port}"], env=environment, stdout=subprocess.DEVNULL
+        )
+        try:
+            while server.poll() is None and not _listening(port):
+                time.sleep(0.05)
+            for name, address in addresses.items():
+                page.goto(f"http://localhost:{port}/{address}", wait_until="commit")
+                page.get_by_text("Readable visits:").first.wait_for()
+                words = time.perf_counter() - start
+                page.locator(".vega-embed .marks").nth(3).wait_for()
+                charts, megabytes = time.perf_counter() - start, server.memory_info().rss >> 20
+                print(f"{name}: figures {words:.1f} s, every chart {charts:.1f} s, {megabytes} MB")
+                page.wait_for_timeout(1000)
+                start = time.perf_counter()
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def _listening(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--build", action="store_true")
+    parser.add_argument("--browser", action="store_true")
+    arguments = parser.parse_args()
+    os.environ["VISTAPULSE_HOME"] = str(arguments.folder)
+    os.environ.pop("VISTAPULSE_DATABASE_URL", None)
+    if arguments.build:
+        build()
+    elif arguments.browser:
+        with tempfile.TemporaryDirectory() as empty:
+            in_browser(Path(empty), {"new installation, from starting the server (5 s)": ""})
+        pages = {
+            "large site, from starting the server": "?from=2025-06-01&to=2025-06-28",
+            "four weeks (2 s, 1 GB)": "",
+            "the year (2 s, 1 GB)": f"?from={FIRST}&to={LAST}",
+        }
+        in_browser(arguments.folder, pages)
+    else:
+        in_process()
