@@ -8,6 +8,7 @@ import pandas as pd
 from core.gaze.estimator import fit
 from core.gaze.eyes import EyeFinder
 from core.gaze.features import describe
+from core.gaze.samples import MAX_SAMPLES
 
 from .gaze_sittings import FOLDER, Recorded, mouth_covered, recorded, tight_crop, trial_errors
 
@@ -61,7 +62,7 @@ def main() -> None:
     print("beats every peer on every sitting:", (table["ours"] < table[PEERS].min(axis=1)).all())
 
     plain = np.array(list(features["plain"].values()))
-    for samples in (50, 120, 1200):
+    for samples in (50, 120, MAX_SAMPLES):
         rows = np.arange(samples) % len(plain)
         start = time.perf_counter()
         fit(plain[rows], sitting.dots[rows])

@@ -9,7 +9,8 @@ from core.language import _, translate
 from core.ui import gaze_results
 from core.ui.gaze_link import Link
 from core.ui.gaze_overlay import overlay
-from core.ui.gaze_results import METHODS, errors_shown
+from core.ui.gaze_results import METHODS
+from core.ui.shell import errors_shown
 from core.ui.webcam import webcam
 from core.vision.models import fetch_face_models
 

@@ -22,7 +22,7 @@ OUTLINE_POINTS = 16
 # face has to pass both floors, and one of the two models has to be sure.
 DETECTOR_FLOOR, SURE_DETECTION = 0.3, 0.55
 PRESENCE_FLOOR, SURE_PRESENCE = 1.0, 8.0
-WIDER_SCAN = 2.0  # a tight crop is too large a face for the detector until it is padded
+WIDER_SCAN = 2.0  # in a tight crop that is not padded, the detector sees half a face or none
 REFIT_MOVE = 0.08  # of the face's size; after a larger move the mesh was cut off-centre
 SCAN_EVERY_S = 1.0  # the detector costs as much as everything else in a frame
 LOYAL_S = 2.0  # a face that was hidden for a moment is not exchanged for a bystander's
@@ -61,10 +61,9 @@ class EyeFinder:
     def find(self, picture: np.ndarray) -> Eyes | None:
         """The eyes of the largest face, in a whole frame or a tight crop."""
         extent = np.array(picture.shape[1::-1])
-        for zoom in (1, WIDER_SCAN):
-            faces = self._detector.scan(picture, extent / 2, extent.max() * zoom, DETECTOR_FLOOR)
-            if eyes := self.largest_of(picture, faces):
-                return eyes
+        padded = self._detector.scan(picture, extent / 2, extent.max() * WIDER_SCAN, DETECTOR_FLOOR)
+        if eyes := self.largest_of(picture, self.faces(picture) + padded):
+            return eyes
         eyes = self._fit(picture, extent / 2, extent.min(), 0)
         return eyes if eyes and eyes.presence > SURE_PRESENCE else None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 MIN_SAMPLES = 20
-MAX_SAMPLES = 1500  # ten guided calibrations; the oldest make room for more
+MAX_SAMPLES = 600  # five guided calibrations; the oldest make room, so that fitting stays instant
 VALIDATE_EVERY = 5  # which makes the split 80/20
 FRAMES_PER_DOT = 6  # more frames of one look teach nothing new
 

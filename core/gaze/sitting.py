@@ -71,7 +71,7 @@ class Sitting:
 
     def sample(self, dot: np.ndarray, reading: Reading | None) -> None:
         if reading is None:
-            raise UserError("No sample was taken: your eyes were not in view.")
+            raise UserError("No sample was taken: the camera did not see your eyes just then.")
         self._learn([Look(dot, [reading])])
 
     def calibrate(self, looks: Sequence[Look]) -> None:

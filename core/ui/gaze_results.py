@@ -1,13 +1,9 @@
 """The gaze page's results: accuracy in words and as a map, the losses, and the heat map."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 import streamlit as st
 
 from ..csv_text import csv_file
-from ..errors import UserError
 from ..gaze.accuracy import GOOD_PERCENT, Accuracy, bare_parts
 from ..gaze.attention import Attention
 from ..gaze.calibration import Method
@@ -24,15 +20,6 @@ PARTS = [
     *(N_("middle left"), N_("centre"), N_("middle right")),
     *(N_("bottom left"), N_("bottom middle"), N_("bottom right")),
 ]
-
-
-@contextmanager
-def errors_shown() -> Iterator[None]:
-    """Shows a UserError in place. Ending the run instead would turn the camera off."""
-    try:
-        yield
-    except UserError as error:
-        shell.show_user_error(error)
 
 
 def next_step(sitting: Sitting, camera_on: bool) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 from weakref import WeakValueDictionary
 
+import anyio
 from starlette.routing import WebSocketRoute
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -58,9 +59,9 @@ async def serve(socket: WebSocket) -> None:
 
     link.listener = listener
     try:
-        async with asyncio.TaskGroup() as group:
+        async with anyio.create_task_group() as group:
             for task in (show, answer, hear):
-                group.create_task(task())
+                group.start_soon(task)
     except* (WebSocketDisconnect, RuntimeError):
         pass  # Starlette raises the second on sending to a socket that has just closed
     except* (ValueError, KeyError):
