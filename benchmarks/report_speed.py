@@ -106,7 +106,7 @@ def in_browser(home: Path, addresses: dict[str, str]) -> None:
                 page.goto(f"http://localhost:{port}/{address}", wait_until="commit")
                 page.get_by_text("Readable visits:").first.wait_for()
                 words = time.perf_counter() - start
-                page.locator(".vega-embed .marks").nth(3).wait_for()
+                page.get_by_test_id("stVegaLiteChart").nth(3).locator(".marks").first.wait_for()
                 charts, megabytes = time.perf_counter() - start, server.memory_info().rss >> 20
                 print(f"{name}: figures {words:.1f} s, every chart {charts:.1f} s, {megabytes} MB")
                 page.wait_for_timeout(1000)

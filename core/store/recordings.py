@@ -137,8 +137,9 @@ def _append(connection: sa.Connection, stored: sa.Row, recording: Recording) -> 
     connection.execute(
         recordings.update().where(recordings.c.id == stored.id).values(seconds=seconds)
     )
-    first_ms = stored.start_ms + round(min([stored.seconds, *offsets]) * 1000)
-    tallies.recount(connection, stored.spot_id, first_ms, stored.start_ms + round(seconds * 1000))
+    from_ms, until_ms = (stored.start_ms + round(s * 1000) for s in (stored.seconds, seconds))
+    added = pd.DataFrame(rows, columns=visits.c.keys())
+    tallies.add(connection, stored.spot_id, added, (from_ms, until_ms) if seconds else None)
 
 
 def _probabilities(values: tuple[float, ...] | None) -> dict[str, float | None]:

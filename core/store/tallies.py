@@ -94,15 +94,24 @@ def read(connection: sa.Connection, first: date, last: date) -> Tallies:
     )
 
 
+def add(
+    connection: sa.Connection, spot_id: int, visits: pd.DataFrame, filmed_ms: tuple[int, int] | None
+) -> None:
+    """Count visits that were just stored, and the days on which their camera ran, if one did."""
+    if zone := _counting_zone(connection):
+        filmed: Iterable[tuple[int, int]] = ()
+        if filmed_ms:
+            first, last = (_day(instant, zone) for instant in filmed_ms)
+            span = midnight_ms(first, zone), midnight_ms(last, zone, days_later=1)
+            filmed = _filmed(connection, spot_id, *span)
+        store(connection, spot_id, visits, filmed, zone)
+
+
 def recount(connection: sa.Connection, spot_id: int, first_ms: int, last_ms: int) -> None:
-    """Bring one spot's tallies up to date, on the days from one instant to another."""
-    if not is_current(connection):
-        recount_all(connection)
+    """Count one spot's visits afresh, on the days from one instant to another."""
+    if not (zone := _counting_zone(connection)):
         return
-    zone = zone_of(connection)
-    connection.execute(schema.site.update().values(tallied_zone=zone.key))
-    first, last = (datetime.fromtimestamp(ms / 1000, zone).date() for ms in (first_ms, last_ms))
-    table = schema.tallies
+    first, last, table = _day(first_ms, zone), _day(last_ms, zone), schema.tallies
     connection.execute(
         table.delete().where(table.c.spot_id == spot_id, table.c.day.between(first, last))
     )
@@ -173,20 +182,56 @@ def store(
         for j, other in enumerate(probabilities.T):
             totals["products"][:, i, j] = sums(rows, 1, column * other)[:, 0]
 
+    epoch = date(1970, 1, 1)
+    places = [(epoch + timedelta(k // len(models)), models[k % len(models)]) for k in keys.tolist()]
+    _merge(connection, spot_id, places, totals, hours)
+
+
+def _merge(
+    connection: sa.Connection,
+    spot_id: int,
+    places: list[tuple[date, str]],
+    totals: np.ndarray,
+    hours: np.ndarray,
+) -> None:
+    """Add a row for each day and model to whatever is there already."""
+    table, rows = schema.tallies, {place: row for row, place in enumerate(places)}
+    # Naming the days lets the database go straight to this spot's rows.
+    here = table.c.spot_id == spot_id, table.c.day.in_({day for day, _ in places})
+    for old in connection.execute(sa.select(table).where(*here)).all():
+        if (row := rows.get((old.day, old.model))) is None:
+            continue
+        totals.view("<f8").reshape(len(totals), -1)[row] += np.frombuffer(old.totals, "<f8")
+        before = np.frombuffer(old.hours, HOURS)
+        cells = row, before["hour"]
+        for field in ("visits", "readable", "probabilities"):
+            hours[field][cells] += before[field]
+        # Filmed time is always given for whole days, so it is not to be added.
+        hours["filmed_s"][cells] = np.maximum(hours["filmed_s"][cells], before["filmed_s"])
+        connection.execute(table.delete().filter_by(spot_id=spot_id, day=old.day, model=old.model))
     used = (hours["visits"] > 0) | (hours["filmed_s"] > 0)
     connection.execute(
-        schema.tallies.insert(),
+        table.insert(),
         [
-            {
-                "day": date(1970, 1, 1) + timedelta(key // len(models)),
-                "spot_id": spot_id,
-                "model": models[key % len(models)],
-                "totals": totals[row].tobytes(),
-                "hours": hours[row, used[row]].tobytes(),
-            }
-            for row, key in enumerate(keys.tolist())
+            {"day": day, "spot_id": spot_id, "model": model}
+            | {"totals": totals[row].tobytes(), "hours": hours[row, used[row]].tobytes()}
+            for (day, model), row in rows.items()
         ],
     )
+
+
+def _counting_zone(connection: sa.Connection) -> ZoneInfo | None:
+    """The zone to cut days in; None if it had changed, so that everything was counted afresh."""
+    if not is_current(connection):
+        recount_all(connection)
+        return None
+    zone = zone_of(connection)
+    connection.execute(schema.site.update().values(tallied_zone=zone.key))
+    return zone
+
+
+def _day(instant_ms: int, zone: ZoneInfo) -> date:
+    return datetime.fromtimestamp(instant_ms / 1000, zone).date()
 
 
 def _visits(connection: sa.Connection, spot_id: int, from_ms: int, until_ms: int) -> pd.DataFrame:
@@ -195,8 +240,7 @@ def _visits(connection: sa.Connection, spot_id: int, from_ms: int, until_ms: int
     query = sa.select(table.c[tuple(columns)]).where(
         table.c.spot_id == spot_id, table.c.start_ms >= from_ms, table.c.start_ms < until_ms
     )
-    # A fixed order makes the sums the same to the last bit in every site that holds these visits.
-    rows = connection.execute(query.order_by(table.c.start_ms, table.c.id)).all()
+    rows = connection.execute(query).all()
     return pd.DataFrame.from_records(rows, columns=columns)
 
 

@@ -22,7 +22,7 @@ def test_the_first_screen_is_the_demo_and_a_fix_tried_there_stays_in_that_browse
     page.on("request", lambda request: hosts.add(urlsplit(request.url).hostname))
     page.goto(dashboard)
     expect(page.get_by_text("Simulated data.")).to_be_visible()
-    expect(page.locator(".vega-embed .marks")).to_have_count(4)
+    expect(page.get_by_test_id("stVegaLiteChart").nth(3)).to_contain_text("Glass Bridge")
     page.get_by_text(re.compile("Ticket Gate is .* on weekend afternoons")).click()
     page.get_by_role("button", name="Show this spot below").click()
     expect(page.get_by_text("Index against crowding")).to_be_visible()

@@ -1,11 +1,14 @@
 from dataclasses import replace
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.errors import UserError
-from core.store import spots, tallies
-from core.store.database import reading
+from core.labels import LABELS
+from core.store import schema, spots, tallies
+from core.store.database import reading, scratch_site, writing
 from core.store.recordings import (
     extend_recording,
     has_recording,
@@ -64,6 +67,27 @@ def test_a_webcam_grows_across_midnight(site):
     assert hourly(site) == {("Gate", "2026-05-01 23"): 2, ("Gate", "2026-05-02 0"): 1}
     assert list(hourly(site, "filmed_s").values()) == [60, 30]
     assert list_recordings(site, None, "", 10)[["seconds", "visits"]].values.tolist() == [[90, 3]]
+
+
+@given(
+    st.lists(
+        st.tuples(st.integers(0, 3000), st.integers(0, 9000), st.sampled_from(LABELS)), max_size=4
+    )
+)
+def test_tallies_added_one_by_one_equal_a_recount(clips):
+    site = scratch_site()
+    for minutes, seconds, label in clips:
+        start = (datetime(2026, 5, 1, tzinfo=UTC) + timedelta(minutes=minutes)).isoformat()
+        save_recording(site, "Gate", recording(label, label, start=start, seconds=seconds))
+
+    def stored():
+        with reading(site) as connection:
+            return connection.execute(schema.tallies.select().order_by("day", "model")).all()
+
+    added = stored()
+    with writing(site) as connection:
+        tallies.recount_all(connection)
+    assert stored() == added
 
 
 def test_two_cameras_at_a_spot_do_not_double_its_filmed_time(site):
