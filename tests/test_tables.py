@@ -8,10 +8,9 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import tables
 from core.csv_text import csv_file
 from core.errors import UserError
-from core.tables import read_table, read_table_file
+from core.tables import limits, read_table, read_table_file
 
 CLEAN = "spot,rating\n瀑布,4.5\nNA,3\n007,1250.25\n"
 
@@ -87,6 +86,11 @@ def test_a_header_alone_gives_no_rows():
     assert read_table("t", b"a,b\n", ["a"]).numbers("a").empty
 
 
+def test_negatives_may_be_written_as_accountants_do():
+    table = read_table("t", "a;b\n(1,5);x\n1,5-;x\n\u22121,5;x\n".encode(), ["a"])
+    assert table.numbers("a").tolist() == [-1.5] * 3
+
+
 def test_missing_numbers_are_nan():
     values = read_table("t", b"a,b\n?,1\nNA,1\n,1\nn/a,1\n2,1\n").numbers("a")
     np.testing.assert_array_equal(values, [np.nan] * 4 + [2])
@@ -148,11 +152,11 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused():
 
 
 def test_limits_on_rows_and_bytes_are_enforced(monkeypatch, tmp_path):
-    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    monkeypatch.setattr(limits, "MAX_ROWS", 2)
     with pytest.raises(UserError, match="too large"):
         read_table("t", CLEAN.encode())
     with (tmp_path / "big.csv").open("wb") as file:
-        file.truncate(tables.MAX_MEGABYTES * 10**6 + 1)
+        file.truncate(limits.MAX_MEGABYTES * 10**6 + 1)
     with pytest.raises(UserError, match="more than 300 MB"):
         read_table_file(tmp_path / "big.csv")
 

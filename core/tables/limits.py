@@ -1,0 +1,32 @@
+"""How large a table may be."""
+
+from ..errors import UserError
+
+# Years of a busy site's visits fit in these, and a laptop's memory holds them.
+MAX_MEGABYTES = 300
+MAX_ROWS = 2_000_000
+MAX_COLUMNS = 500
+MAX_CELLS = 40_000_000
+PREVIEW_ROWS = 100  # the header and the separator are looked for in this many rows
+CHUNK_ROWS = 20_000  # rows held as Python strings at a time, which take five times the room
+
+
+def check_size(name: str, size: int) -> None:
+    if size > MAX_MEGABYTES * 1e6:
+        raise UserError(
+            "{file} holds more than {limit} MB. Split it into several files.",
+            file=name,
+            limit=MAX_MEGABYTES,
+        )
+
+
+def check_shape(name: str, rows: int, columns: int) -> None:
+    if rows > MAX_ROWS or columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        raise UserError(
+            "{file} is too large: a table may have {rows:,} rows, {columns} columns and "
+            "{cells:,} cells.",
+            file=name,
+            rows=MAX_ROWS,
+            columns=MAX_COLUMNS,
+            cells=MAX_CELLS,
+        )

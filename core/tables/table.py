@@ -1,0 +1,84 @@
+"""A table's cells, and the numbers that they spell."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ..errors import UserError
+from .limits import PREVIEW_ROWS
+
+MISSING = frozenset(
+    {"", "?", "？", "-", "--", "—", "na", "n/a", "nan", "null", "#n/a", "#div/0!", "#value!"}
+)
+_PLAIN = r"[-+]?(?:\d+{mark}?\d*|{mark}\d+)(?:[eE][-+]?\d+)?"
+_GROUPED = r"[-+]?[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+(?:{mark}\d+)?"
+_WITH_POINT = f"{_PLAIN}|{_GROUPED}".format(mark=r"\.", group=",")
+_WITH_COMMA = f"{_PLAIN}|{_GROUPED}".format(mark=",", group=".")
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`cells` is all text, stripped, "" where empty. Its index is each row's line in the file.
+
+    A workbook's dates arrive as `2026-05-01` or `2026-05-01 10:30:00`.
+    """
+
+    name: str
+    cells: pd.DataFrame
+    separator: str | None  # None for a workbook
+
+    def missing(self, column: str) -> pd.Series:
+        """Which cells say that there is no value: empty, `?`, `NA` and the like."""
+        return self.cells[column].str.lower().isin(MISSING)
+
+    def numeric(self, column: str) -> pd.Series:
+        """Which cells hold a number."""
+        return _plain_digits(self.cells[column]).str.fullmatch(f"{_WITH_POINT}|{_WITH_COMMA}")
+
+    def numbers(self, column: str) -> pd.Series:
+        """The column as floats, NaN where missing. Any other text is refused by its line."""
+        text = _plain_digits(self.cells[column])
+        point, comma = text.str.fullmatch(_WITH_POINT), text.str.fullmatch(_WITH_COMMA)
+        two_ways = point & comma & text.str.contains("[.,]")
+        if two_ways.any() and self._has_decimal_commas(column, two_ways.idxmax()):
+            point &= ~two_ways
+        comma &= ~point
+        text = text.mask(comma, text[comma].str.replace(".", "").str.replace(",", "."))
+        values = text.where(point | comma).str.replace("[, ']", "", regex=True).astype(float)
+        unread = ~(values.abs() < float("inf")) & ~self.missing(column)
+        if unread.any():
+            raise UserError(
+                "{file}, line {line}: “{value}” in column “{column}” is not a number.",
+                **self._where(column, unread.idxmax()),
+            )
+        return values
+
+    def _has_decimal_commas(self, column: str, line: int) -> bool:
+        """Settles `1,234` and `1.234` by the column's other numbers, or else the table's."""
+        for cells in (self.cells[column], self.cells.head(PREVIEW_ROWS).stack()):
+            text = _plain_digits(cells)
+            point, comma = text.str.fullmatch(_WITH_POINT), text.str.fullmatch(_WITH_COMMA)
+            if (point != comma).any() and self.separator:
+                return bool((comma & ~point).sum() > (point & ~comma).sum())
+        if self.separator in (",", None) or not self.cells[column].str.contains(",").any():
+            return False
+        if self.separator == ";":
+            return True
+        raise UserError(
+            "{file}, line {line}: the comma of “{value}” in column “{column}” may mark decimals "
+            "or thousands. Save the table as XLSX.",
+            **self._where(column, line),
+        )
+
+    def _where(self, column: str, line: int) -> dict[str, object]:
+        value = self.cells.at[line, column][:60]
+        return {"file": self.name, "line": line, "value": value, "column": column}
+
+
+def _plain_digits(cells: pd.Series) -> pd.Series:
+    """Full-width digits, fixed spaces and accountants' negatives, in their plain form."""
+    odd = ~cells.str.isascii() | cells.str.endswith((")", "-"))
+    plain = cells[odd].str.normalize("NFKC").str.replace("\u2212", "-")
+    for negative in (r"^\((\d[\d.,]*)\)$", r"^(\d[\d.,]*)-$"):
+        plain = plain.str.replace(negative, r"-\1", regex=True)
+    return cells.mask(odd, plain)
