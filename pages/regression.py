@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.errors import UserError
 from core.regression.job import TRAINER
 from core.training import warm
 from core.ui import regression_controls as controls
@@ -23,11 +22,8 @@ with st.container():
 if playground := state.playground:
     with st.sidebar:
         controls.settings(playground)
-    try:
+    with shell.errors_shown():
         attempt = playground.attempt()
-    except UserError as error:
-        shell.show_user_error(error)
-    else:
         view = attempt.view()
         controls.buttons(state, playground, view)
         watch(playground, view)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -15,6 +16,7 @@ MIN_ROWS = 10  # fewer leave nothing to test on, and hardly settle a quadratic
 MAX_ROWS = 1_000_000
 MAX_CATEGORIES = 100  # each is an input of the network
 NUMERIC_SHARE = 0.9  # with this share of numbers, the rest of a column are slips and not labels
+MOST_NUMBERED_LABELS = 10
 MAX_MAGNITUDE = 1e18  # squares of larger numbers overflow the network's 32-bit floats
 YEARS = (1800, 2200)  # consecutive numbers in this range are years, not a row count
 
@@ -39,7 +41,7 @@ _SAME_COLUMN = {"miles_per_gallon": "mpg", "weight_in_lbs": "weight"}
 _ID_HEADING = re.compile(r"(?i:(^|[\W_])(id|uuid))$|[a-z]I[Dd]$|编号$|序号$")
 _SERIAL_HEADING = re.compile(r"(?i)(^|[\W_])(index|no\.?|nr|number|code|key|serial)$|[号码#]$")
 _TOTALS = ("total", "totals", "total:", "grand total", "sum", "合计", "总计")
-_UNIT = re.compile(r"(?P<before>[$€£¥￥]?)\s*[-+]?\d(?:[\d.,]*\d)?\s*(?P<after>\D{0,8})")
+_UNIT = re.compile(r"(?P<before>[$€£¥￥]?)\s*[-+]?\d(?:[\d.,]*\d)?\s*(?P<after>[^\d-]{0,8})")
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,11 +157,8 @@ def _ends_in_a_total(cells: pd.DataFrame) -> bool:
 def _read_column(table: Table, column: str) -> pd.Series:
     missing = table.missing(column)
     table = _without_unit(table, column, ~missing)
-    cells, numeric = table.cells[column], table.numeric(column)
-    words = cells[~numeric & ~missing]
-    one_word_for_missing = words.nunique() <= 2 and cells[numeric].nunique() > MIN_ROWS
-    if len(words) > (1 - NUMERIC_SHARE) * (~missing).sum() and not one_word_for_missing:
-        return _categories(cells, missing)
+    if not _meant_as_numbers(table.cells[column][~missing], table.numeric(column)[~missing]):
+        return _categories(table.cells[column], missing)
     numbers = table.numbers(column)
     if numbers.abs().max() > MAX_MAGNITUDE:
         raise UserError(
@@ -169,6 +168,17 @@ def _read_column(table: Table, column: str) -> pd.Series:
             column=column,
         )
     return numbers
+
+
+def _meant_as_numbers(cells: pd.Series, numeric: pd.Series) -> bool:
+    """True of measurements with slips among them, and not of labels such as 1, 2, 3 and 4+."""
+    if numeric.sum() >= NUMERIC_SHARE * len(cells):
+        return True
+    if cells[numeric].nunique() <= MOST_NUMBERED_LABELS:
+        return False
+    one_word_for_missing = cells[~numeric].nunique() <= 2
+    like_ids = cells.nunique() > len(cells) / 2
+    return one_word_for_missing or (numeric.mean() > 0.5 and not like_ids)
 
 
 def _without_unit(table: Table, column: str, filled: pd.Series) -> Table:
@@ -183,10 +193,11 @@ def _without_unit(table: Table, column: str, filled: pd.Series) -> Table:
 
 
 def _categories(cells: pd.Series, missing: pd.Series) -> pd.Series:
-    """Spellings that differ only in case are one category, under the first of them."""
+    """Spellings that differ only in case, width or a full stop are one category, under the first of them."""
     if cells[~missing].str.fullmatch("[A-Z]{2,5}").all():
         missing = missing & (cells != "NA")  # among codes such as EU and APAC, it is a region
-    return cells.groupby(cells.str.lower()).transform("first").mask(missing)
+    spellings = {text: normalize("NFKC", text).casefold().rstrip(".") for text in cells.unique()}
+    return cells.groupby(cells.map(spellings)).transform("first").mask(missing)
 
 
 def _why_unusable(heading: str, column: pd.Series) -> str | None:

@@ -134,8 +134,7 @@ class Problem:
         return notices
 
 
-def prepare(dataset: Dataset, recipe: Recipe, order: np.ndarray | None = None) -> Problem:
-    """`order` arranges the complete rows in place of the seed's shuffle, for cross-validation."""
+def prepare(dataset: Dataset, recipe: Recipe) -> Problem:
     target = dataset.column(recipe.target)
     features = tuple(dict.fromkeys(map(dataset.column, recipe.features)))
     features = features or dataset.usable_features(target)
@@ -152,9 +151,7 @@ def prepare(dataset: Dataset, recipe: Recipe, order: np.ndarray | None = None) -
             least=MIN_ROWS,
             column=empty.sum().idxmax(),
         )
-    if order is None:
-        order = np.random.default_rng(recipe.seed).permutation(len(complete))
-    rows = complete.iloc[order]
+    rows = complete.iloc[np.random.default_rng(recipe.seed).permutation(len(complete))]
     test_rows = max(round(len(rows) * recipe.test_share), int(recipe.test_share > 0))
     training = rows.iloc[: len(rows) - test_rows]
     _check_training_rows(training, target)

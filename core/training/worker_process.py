@@ -14,6 +14,7 @@ import threading
 import traceback
 from concurrent.futures import Future
 from functools import partial
+from pathlib import Path
 from types import ModuleType
 from typing import Any
 
@@ -79,9 +80,17 @@ class _Jobs:
             self._events.flush()
 
 
-def main(module_name: str) -> None:
-    with contextlib.suppress(AttributeError):  # on Windows the parent has set the priority
+def _lower_priority() -> None:
+    if sys.platform == "linux":  # where each thread has a priority of its own
+        niceness = os.nice(0) + NICENESS
+        for thread in Path("/proc/self/task").iterdir():
+            with contextlib.suppress(ProcessLookupError):
+                os.setpriority(os.PRIO_PROCESS, int(thread.name), niceness)
+    elif sys.platform != "win32":  # where the parent has set it
         os.nice(NICENESS)
+
+
+def main(module_name: str) -> None:
     jobs = _Jobs()
     orders = threading.Thread(target=jobs.take_orders, daemon=True)
     orders.start()
@@ -90,6 +99,8 @@ def main(module_name: str) -> None:
         module.warm_up()
     # TensorFlow leaves a million objects that every later collection would walk.
     gc.freeze()
+    # Not before now, because somebody is watching a page that says "loading".
+    _lower_priority()
     jobs.module.set_result(module)
     orders.join()
 
