@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.language import _
-from core.ui import shell
+from core.ui import gaze_routes, shell
 
 
 def main() -> None:
@@ -11,8 +11,13 @@ def main() -> None:
     pages = [
         st.Page("pages/report.py", title=_("Report"), icon=":material/insights:", default=True),
         st.Page("pages/monitor.py", title=_("Expression monitor"), icon=":material/videocam:"),
+        st.Page("pages/spots.py", title=_("Spots"), icon=":material/location_on:"),
+        st.Page("pages/gaze.py", title=_("Gaze calibration"), icon=":material/visibility:"),
+        st.Page(
+            "pages/regression.py", title=_("Regression playground"), icon=":material/ssid_chart:"
+        ),
     ]
     shell.run(st.navigation(pages, position="top"))
 
 
-app = st.App(main, on_script_error=shell.show_user_error)
+app = st.App(main, routes=gaze_routes.ROUTES, on_script_error=shell.show_user_error)

@@ -8,7 +8,7 @@ from core.ui.monitor_files import show_files
 
 sources = {"files": _("Photos and videos"), "camera": _("Webcam")}
 source = st.segmented_control(
-    _("Source"),
+    _("Source of pictures"),
     sources,
     format_func=sources.__getitem__,
     default="camera" if st.query_params.get("source") == "camera" else "files",

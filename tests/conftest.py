@@ -1,17 +1,13 @@
-import contextlib
 import os
 import shutil
-import socket
 import subprocess
 import sys
-import time
-import urllib.request
 from pathlib import Path
 
-import av
 import pytest
 from hypothesis import settings
 
+from benchmarks.browser import browsers, find_chromium, serve
 from core.language import set_language
 
 ROOT = Path(__file__).parents[1]
@@ -62,7 +58,7 @@ def vistapulse():
 
 @pytest.fixture(scope="session")
 def chromium():
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    path = find_chromium()
     if path is None:
         pytest.skip("Chromium is not on the PATH")
     return path
@@ -71,61 +67,39 @@ def chromium():
 @pytest.fixture
 def dashboard(chromium, home, tmp_path):
     """The address of a freshly started server."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
     log = tmp_path / "server.log"
-    with log.open("w") as out:
-        server = subprocess.Popen(
-            [*command, f"--server.port={port}"], cwd=ROOT, stdout=out, stderr=out
-        )
-    address = f"http://localhost:{port}"
-    try:
-        for _ in range(600):
-            with contextlib.suppress(OSError), urllib.request.urlopen(f"{address}/_stcore/health"):
-                break
-            time.sleep(0.1)
+    with serve(log) as (address, _process):
         yield address
-    finally:
-        server.terminate()
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            server.wait(10)
-        server.kill()
     assert "Traceback" not in log.read_text(), log.read_text()
 
 
 @pytest.fixture
 def open_browser(chromium, tmp_path):
     """Opens a tab in a new Chromium. `webcam` is RGB frames, which it plays in a loop."""
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
 
     expect.set_options(timeout=60_000)
-    with sync_playwright() as playwright, contextlib.ExitStack() as browsers:
-
-        def launch(webcam=None, fps=25, **context):
-            flags = ["--allow-loopback-in-peer-connection", "--disable-background-networking"]
-            if webcam is not None:
-                clip = tmp_path / f"webcam{time.monotonic_ns()}.y4m"
-                _write_y4m(clip, webcam, fps)
-                flags += [
-                    "--use-fake-device-for-media-stream",
-                    "--use-fake-ui-for-media-stream",
-                    f"--use-file-for-fake-video-capture={clip}",
-                ]
-            browser = playwright.chromium.launch(executable_path=chromium, args=flags)
-            browsers.callback(browser.close)
-            page = browser.new_page(**{"viewport": {"width": 1366, "height": 900}} | context)
-            page.set_default_timeout(60_000)
-            return page
-
+    with browsers(tmp_path) as launch:
         yield launch
 
 
-def _write_y4m(path, pictures, fps):
-    with av.open(str(path), "w") as container:
-        stream = container.add_stream("rawvideo", fps)
-        stream.pix_fmt = "yuv420p"
-        for number, picture in enumerate(pictures):
-            if number == 0:
-                stream.height, stream.width = picture.shape[:2]
-            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
+@pytest.fixture(scope="session")
+def reader():
+    from core.monitor.readings import Reader
+
+    return Reader()
+
+
+@pytest.fixture
+def stored_visits():
+    """Reads the real site's visits back, as the export has them."""
+
+    def read():
+        import pandas as pd
+
+        from core.store.database import open_site
+        from core.store.exports import COLUMNS, visit_tables
+
+        return pd.concat(list(visit_tables(open_site())) or [pd.DataFrame(columns=COLUMNS)])
+
+    return read

@@ -9,8 +9,12 @@ import typer
 
 from ..errors import UserError
 from ..language import set_language
+from . import fit, gaze, media, model, site
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for module in (media, site, gaze, fit):
+    app.add_typer(module.commands)
+app.add_typer(model.commands, name="model")
 
 
 @app.callback(invoke_without_command=True)
@@ -26,6 +30,7 @@ def dashboard(context: typer.Context, port: int | None = None) -> None:
 
 def main() -> None:
     set_language(os.environ.get("LC_ALL") or os.environ.get("LANG"))
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app()
     except UserError as error:

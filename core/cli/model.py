@@ -34,7 +34,7 @@ def train(
     from ..expression import export, training
 
     with progress_bar() as bar:
-        task = bar.add_task(_("Training"), total=epochs)
+        task = bar.add_task(_("Training the expression model"), total=epochs)
 
         def on_epoch(epoch: int, logs: dict[str, float]) -> None:
             bar.update(task, completed=epoch + 1)
@@ -65,3 +65,11 @@ def evaluate(
         "test": asdict(score(classifier, faces.test)),
     }
     print(json.dumps(scores, indent=1))
+
+
+@commands.command()
+def fetch() -> None:
+    """Download the face models now, not at first use, and print their folder."""
+    from ..vision.models import fetch_face_models
+
+    print(fetch_face_models())

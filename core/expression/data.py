@@ -56,6 +56,13 @@ def load_fer(path: Path) -> DataSet:
         if not rows.any():
             raise UserError("{file} has no faces marked {usage}.", file=path.name, usage=name)
         seven = votes[rows, : len(EXPRESSIONS)]
+        if missing := np.flatnonzero(seven.sum(axis=0) == 0).tolist():
+            raise UserError(
+                '{file} has no "{expression}" faces marked {usage}.',
+                file=path.name,
+                expression=EXPRESSIONS[missing[0]],
+                usage=name,
+            )
         return LabelledFaces(pixels[rows], seven / seven.sum(axis=1, keepdims=True))
 
     return DataSet(

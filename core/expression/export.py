@@ -72,4 +72,7 @@ def _response(network: Network, temperature: float, faces: LabelledFaces) -> np.
         probabilities, unreadable = interpret(logits(network, track), temperature)
         if not unreadable.all():
             sums[label] += probabilities[~unreadable].mean(axis=0)
+    sums[sums.sum(axis=1) == 0] = (
+        1  # with no readable face of an expression, nothing is known of it
+    )
     return (sums / sums.sum(axis=1, keepdims=True)).round(6)

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,8 +21,11 @@ from ..visits import ModelProfile, Recording, Visit
 from .pipeline import Pipeline
 from .readings import Reader, Readings
 
-PHOTO_SUFFIXES = ["jpg", "jpeg", "jfif", "png", "webp", "heic", "heif", "avif", "tif", "tiff", "bmp", "gif"]
-VIDEO_SUFFIXES = ["mp4", "m4v", "mov", "3gp", "avi", "mkv", "webm", "dav", "ts", "mts", "m2ts", "mpg", "mpeg", "ps", "flv", "wmv", "asf", "ogv", "h264", "264", "h265", "265", "hevc"]
+_MEDIA_SUFFIX = re.compile(
+    r"\.(jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|bmp|gif"
+    r"|mp4|m4v|mov|3gp|avi|mkv|webm|dav|(m2?)?ts|mpe?g|flv|wmv|asf|ogv|h?26[45]|hevc)",
+    re.IGNORECASE,
+)
 
 
 def media_files(paths: list[Path]) -> list[Path]:
@@ -31,7 +35,7 @@ def media_files(paths: list[Path]) -> list[Path]:
         inside = sorted(
             file
             for file in path.rglob("[!.]*")
-            if file.suffix[1:].lower() in PHOTO_SUFFIXES + VIDEO_SUFFIXES and file.is_file()
+            if _MEDIA_SUFFIX.fullmatch(file.suffix) and file.is_file()
         )
         # A folder with none stays in the list, to be reported in its turn.
         files += inside or [path]

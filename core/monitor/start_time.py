@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 from ..errors import UserError
 
+LIKELY_YEARS = range(1990, 2100)  # any other is a slip of the finger
 _DAY = r"(?<!\d)(20\d\d)[-_./年]?(\d\d)[-_./月]?(\d\d)日?"
 _CLOCK = r"(\d\d)[-_.:时]?(\d\d)[-_.:分]?(\d\d)"
 _IN_NAME = re.compile(rf"{_DAY}(?:[-_T ]| at )?{_CLOCK}(?:\d{{3}})?(?!\d)")
@@ -36,7 +37,10 @@ def parse_start(text: str, zone: ZoneInfo) -> datetime:
     """A time as a user types it; without an offset it is the site's."""
     match = _TYPED.fullmatch(text.strip())
     try:
-        return in_utc(_moment(match) if match else datetime.fromisoformat(text.strip()), zone)
+        moment = _moment(match) if match else datetime.fromisoformat(text.strip())
+        if moment.year not in LIKELY_YEARS:
+            raise ValueError(moment)
+        return in_utc(moment, zone)
     except (ValueError, OverflowError) as error:
         raise UserError(
             '"{text}" is not a time. Write it like 2026-05-01 09:30.', text=text

@@ -63,7 +63,7 @@ def _show_run(monitor: LiveMonitor, playing: bool, refreshing: bool) -> None:
             run.spot = spot
             run.store()
             st.rerun()
-    show_counts(summary.visits, summary.seconds, "camera")
+    show_counts(summary.visits, summary.seconds)
     show_timeline(summary, "camera")
     for remark in set_aside_remarks(summary.set_aside):
         st.caption(remark)

@@ -17,7 +17,10 @@ def show_files() -> None:
     batch: Batch | None = st.session_state.get("batch")
     running = batch is not None and batch.running
     uploads = st.file_uploader(
-        _("Photos and videos"), accept_multiple_files=True, key="uploads", disabled=running
+        _("Choose or drop photos and videos"),
+        accept_multiple_files=True,
+        key="uploads",
+        disabled=running,
     )
     with st.container(horizontal=True):
         if st.button(_("Analyse"), type="primary", disabled=running or not uploads):
@@ -69,7 +72,7 @@ def _show_results(batch: Batch) -> None:
     if len(batch.results) > 1:
         st.subheader(_("All files"), anchor=False)
         visits = np.sum([each.summary.visits for each in batch.results], axis=0)
-        show_counts(visits, None, "all_files")
+        show_counts(visits, None)
         names_in_order = [each.outcome.name for each in batch.results]
         row = st.selectbox(
             _("Look at one file"),
@@ -102,6 +105,6 @@ def _show_result(result: Result) -> None:
         for remark in result.outcome.remarks():
             st.info(shell.plain(remark))
     with right:
-        show_counts(result.summary.visits, None if is_photo else result.summary.seconds, "file")
+        show_counts(result.summary.visits, None if is_photo else result.summary.seconds)
         if not is_photo:
             show_timeline(result.summary, "file")

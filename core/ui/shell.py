@@ -1,12 +1,17 @@
 """What every page shares: the language switch, and the way users' text and errors are shown."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 from ..errors import UserError
 from ..language import LANGUAGES, language, set_language
+
+STYLES = Path(__file__).parent / "web"
 
 
 def choose_language() -> None:
@@ -15,7 +20,11 @@ def choose_language() -> None:
 
 
 def run(page: StreamlitPage) -> None:
-    st.set_page_config(page_title=f"{page.title} · VistaPulse", layout="wide")
+    # Without an icon of its own, the browser would fetch the page's icon from Google.
+    st.set_page_config(page_title=f"{page.title} · VistaPulse", page_icon="🏞️", layout="wide")
+    st.html(STYLES / "shell.css")
+    if language() == "zh":
+        st.html(STYLES / "chinese.css")
     st.session_state.setdefault("language", language())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(page.title, anchor=False)
@@ -46,3 +55,12 @@ def show_user_error(error: Exception) -> bool:
         return False
     st.error(plain(error), icon=":material/error:")
     return True
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Show a UserError in place and go on. Ending the run instead would turn a camera off."""
+    try:
+        yield
+    except UserError as error:
+        show_user_error(error)

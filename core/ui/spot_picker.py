@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from ..errors import UserError
 from ..language import _
 from ..store.database import open_site
 from ..store.spots import clean_spot_name, spot_names
@@ -18,8 +17,6 @@ def pick_spot(label: str, key: str) -> str | None:
         placeholder=_("Choose a spot, or type a new name"),
         accept_new_options=True,
     )
-    try:
+    with shell.errors_shown():
         return None if choice is None else clean_spot_name(choice)
-    except UserError as error:
-        shell.show_user_error(error)
-        return None
+    return None

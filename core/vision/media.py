@@ -23,6 +23,7 @@ LONGEST_GAP_S = 3600  # recorders pause while nothing moves; a longer leap is a 
 PHOTO_FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF"]
 # Only formats that hold their own pictures: playlists and the like would open other files or URLs.
 VIDEO_FORMATS = "mov,matroska,avi,mpeg,mpegts,dhav,flv,asf,ogg,h264,hevc,m4v,mpegvideo,yuv4mpegpipe"
+SOUND_FORMATS = "wav,mp3,aac,flac"  # opened only to say that they are sound
 
 register_heif_opener()
 Image.MAX_IMAGE_PIXELS = None  # checked in Photo, with a message of our own
@@ -52,19 +53,18 @@ class Photo:
     @property
     def created(self) -> datetime | None:
         """The camera's own time, with a zone only if the camera wrote one."""
-        exif = self._image.getexif().get_ifd(ExifTags.IFD.Exif)
+        with _decoding(self._name):
+            exif = self._image.getexif().get_ifd(ExifTags.IFD.Exif)
         taken = str(exif.get(ExifTags.Base.DateTimeOriginal, "")).replace(":", "-", 2)
         return _parse_time(taken + str(exif.get(ExifTags.Base.OffsetTimeOriginal, "")))
 
     def frames(self) -> Iterator[Frame]:
         image, longest = self._image, max(self._image.size)
-        try:
+        with _decoding(self._name):
             if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
                 image = image.convert("I").point(lambda level: level / 257).convert("L")
             image.thumbnail((WORKING_PX, WORKING_PX), reducing_gap=1.0)
             picture = np.asarray(ImageOps.exif_transpose(image).convert("RGB"))
-        except (OSError, ValueError, SyntaxError, EOFError) as error:
-            raise UserError("{file} is a damaged photo.", file=self._name) from error
         yield Frame(0.0, picture, longest / max(image.size))
 
 
@@ -143,20 +143,28 @@ def open_media(file: BinaryIO, name: str) -> Iterator[Photo | Video]:
     file.seek(0)
     if not file.read(1):
         raise UserError("{file} is empty.", file=name)
-    try:
+    image = None
+    with _decoding(name), contextlib.suppress(UnidentifiedImageError):
         image = Image.open(file, formats=PHOTO_FORMATS)
-    except UnidentifiedImageError:
+    if image:
+        yield Photo(image, name)
+    else:
         with _open_container(file, name) as container:
             yield Video(container, name)
-    except (OSError, ValueError) as error:
+
+
+@contextlib.contextmanager
+def _decoding(name: str) -> Iterator[None]:
+    """Pillow decodes lazily, so any use of a photo can be the one that finds it damaged."""
+    try:
+        yield
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise UserError("{file} is a damaged photo.", file=name) from error
-    else:
-        yield Photo(image, name)
 
 
 def _open_container(file: BinaryIO, name: str) -> av.container.InputContainer:
     file.seek(0)
-    options = {"format_whitelist": VIDEO_FORMATS, "protocol_whitelist": "none"}
+    options = {"format_whitelist": f"{VIDEO_FORMATS},{SOUND_FORMATS}", "protocol_whitelist": "none"}
     try:
         return av.open(file, "r", container_options=options, metadata_errors="replace")
     except (av.FFmpegError, OSError) as error:

@@ -9,7 +9,9 @@ FIXTURE_S = 10.0
 PATCH_PX = 24
 PATCH_MARGIN = 1.3
 RIM_PX = 4
-SAME_LEVEL = 9.0  # grey levels: more than compression leaves in a patch, and less than a blink
+SAME_LEVEL = 7.0  # grey levels: more than compression leaves in a patch, and less than a blink
+# Someone who sways comes back to the same pose now and then; a poster is the same nearly always.
+SAME_PER_DIFFERENT = 3
 PATIENCE = 15  # sightings that differ, as when someone passes in front, before starting afresh
 
 
@@ -26,7 +28,8 @@ class Stillness:
     def fixed_s(self) -> float:
         """Time spent in unchanged spells of at least `FIXTURE_S`."""
         spell_s = self._until_s - self._since_s
-        return self._earlier_fixed_s + (spell_s if spell_s >= FIXTURE_S else 0)
+        fixed = spell_s >= FIXTURE_S and self._same >= SAME_PER_DIFFERENT * self._different
+        return self._earlier_fixed_s + spell_s * fixed
 
     def rescale(self, factor: float) -> None:
         self._centre, self._side = self._centre * factor, self._side * factor
@@ -37,6 +40,7 @@ class Stillness:
         difference = np.abs(patch * gain - self._patch)
         same = difference.max() < SAME_LEVEL
         if same:
+            self._same, self._different = self._same + 1, self._different + self._differing
             self._until_s, self._differing = seconds, 0
         # Whatever passes in front crosses the rim; a blink or a smile does not.
         difference[RIM_PX:-RIM_PX, RIM_PX:-RIM_PX] = 0
@@ -57,7 +61,9 @@ class Stillness:
         self._patch = self._cut(picture)
         self._contrast = self._patch.std()
         self._since_s = self._until_s = seconds
-        self._differing, self._changed_within = 0, False
+        self._same = self._different = 0  # sightings within the spell
+        self._differing = 0  # sightings since its end
+        self._changed_within = False
 
     def _cut(self, picture: np.ndarray) -> np.ndarray:
         patch = cut_square(picture, self._centre, self._side, PATCH_PX)

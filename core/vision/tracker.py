@@ -28,6 +28,8 @@ class Tracker:
     def update(self, seconds: float, picture: np.ndarray) -> tuple[list[Track], list[Track]]:
         """Take the next frame. Returns the tracks seen in it, and those that have ended."""
         extent = np.array(picture.shape[1::-1])
+        if extent.min() < SMALLEST_FACE_PX:
+            return [], []
         if (extent != self._extent).any():
             self._rescale(extent)
         ended = [track for track in self._tracks if track.is_over(seconds, extent)]
