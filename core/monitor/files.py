@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from io import BufferedReader, BytesIO
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -74,7 +75,7 @@ class Outcome:
     set_aside: Counter[str]
 
     def recording(self, fingerprint: str, start_utc: datetime) -> Recording:
-        kind = "photo" if self.is_photo else "video"
+        kind: Literal["photo", "video"] = "photo" if self.is_photo else "video"
         name = Path(self.name).name
         return Recording(fingerprint, name, kind, start_utc, self.seconds, self.model, self.visits)
 

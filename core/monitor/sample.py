@@ -17,8 +17,7 @@ HEAD_PX = 150
 
 def portraits() -> tuple[np.ndarray, np.ndarray]:
     """The heads of Eileen Collins (NASA), who smiles, and Grace Hopper (US Navy), who does not."""
-    with get_sample_data("grace_hopper.jpg") as file:
-        hopper = np.asarray(Image.open(file))
+    hopper = np.asarray(Image.open(get_sample_data("grace_hopper.jpg", asfileobj=False)))
     return (
         cut_square(astronaut(), np.array([225, 115]), 215, HEAD_PX),
         cut_square(hopper, np.array([263, 205]), 390, HEAD_PX),

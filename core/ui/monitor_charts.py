@@ -6,6 +6,7 @@ import streamlit as st
 from ..labels import COLOURS, LABELS
 from ..language import _, translate
 from ..monitor.timeline import Summary
+from .live_chart import live_chart
 
 
 def show_counts(visits: np.ndarray, seconds: np.ndarray | None) -> None:
@@ -53,14 +54,12 @@ def show_timeline(summary: Summary, key: str) -> None:
     ]
     axis = _("Minutes from the start") if in_minutes else _("Seconds from the start")
     layout = {
-        "title": {"text": _("Faces in view")},
         "xaxis": {"title": {"text": axis}},
         "barmode": "stack",
         "bargap": 0.05,
-        "margin": {"l": 0, "r": 0, "t": 30, "b": 0},
         "showlegend": False,
         "dragmode": False,
     }
     if traces:
-        figure = {"data": traces, "layout": layout}
-        st.plotly_chart(figure, height=210, key=f"{key}_timeline", config={"displayModeBar": False})
+        st.markdown(_("**Faces in view**"))
+        live_chart({"data": traces, "layout": layout}, key=f"{key}_timeline", height=170)

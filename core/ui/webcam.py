@@ -1,12 +1,15 @@
 """The browser's camera, through streamlit-webrtc."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 import av
 import streamlit as st
 from streamlit_webrtc import webrtc_streamer
 
 from ..language import _
+
+_SCRIPT = (Path(__file__).parent / "web" / "webcam.js").read_text("utf-8")
 
 
 def webcam(
@@ -18,6 +21,13 @@ def webcam(
 
     Both callbacks run in other threads. `on_end` follows a stop, a page change or a closed tab.
     """
+    advice = {
+        "NotFoundError": _("No camera was found. Plug one in and reload the page."),
+        "NotAllowedError": _(
+            "The camera is blocked. Allow it in the browser's address bar and reload the page."
+        ),
+        "NotReadableError": _("Another program is using the camera. Close it and try again."),
+    }
     _forget_run_count(key)
     context = webrtc_streamer(
         key=key,
@@ -36,12 +46,12 @@ def webcam(
                 "computer that runs VistaPulse."
             ),
             "device_ask_permission": _("Please allow this page to use the camera."),
-            "device_not_available": _("No camera was found. Plug one in and reload the page."),
-            "device_access_denied": _(
-                "The camera is blocked. Allow it in the browser's address bar and reload the page."
-            ),
+            "device_not_available": advice["NotFoundError"],
+            "device_access_denied": advice["NotAllowedError"],
         },
     )
+    explain = st.components.v2.component("webcam_advice", js=_SCRIPT)
+    explain(key=f"{key}_advice", data={"advice": advice}, height=0)
     return bool(context.state.playing)
 
 

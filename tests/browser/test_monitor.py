@@ -104,3 +104,10 @@ def test_a_chinese_browser_gets_chinese_and_can_run_the_sample(dashboard, open_b
     expect(page.get_by_text("Simulated: a clip composed")).to_be_visible()
     page.reload()
     expect(page.get_by_role("button", name="Run the sample")).to_be_visible()
+
+
+def test_a_missing_camera_is_explained(dashboard, open_browser):
+    page = open_browser()
+    page.goto(f"{dashboard}/monitor?source=camera")
+    camera_button(page, "Start camera").click()
+    expect(page.frame_locator("iframe").get_by_role("alert")).to_contain_text("reload the page")
