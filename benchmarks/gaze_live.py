@@ -1,36 +1,18 @@
-"""The gaze dot's rate and delay in Chromium: `python -m benchmarks.gaze_live ADDRESS`.
+"""The gaze dot's rate and delay in Chromium: `python -m benchmarks.gaze_live`.
 
-ADDRESS is that of a running dashboard. A recorded sitting plays as a 30 Hz webcam.
+A recorded sitting plays as a 30 Hz webcam.
 """
 
-import shutil
-import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
-from playwright.sync_api import Page, sync_playwright
 
-from .gaze_sittings import FOLDER, Recorded, recorded, sit_down
+from .browser import browsers, serve
+from .gaze_sittings import FOLDER, recorded, sample_by_hand, sit_down
 
 FPS, JUMPS = 30, 20
 LEFT, RIGHT = 36, 39
-FLAGS = [
-    "--allow-loopback-in-peer-connection",
-    "--use-fake-device-for-media-stream",
-    "--use-fake-ui-for-media-stream",
-]
-_RECORD_UPDATES = """
-window.updates = [];
-window.WebSocket = class extends WebSocket {
-  constructor(address, protocols) {
-    super(address, protocols);
-    if (!String(address).includes("gaze-link")) return;
-    this.addEventListener("message", ({ data }) => {
-      const { gaze } = JSON.parse(data);
-      if (gaze) updates.push([performance.now(), gaze[0]]);
-    });
-  }
-};
-"""
 _LOOK_ABOUT = """async (frames) => {
   const drawnAt = [];
   updates.length = 0;
@@ -43,27 +25,17 @@ _LOOK_ABOUT = """async (frames) => {
 }"""
 
 
-def calibrate(page: Page, sitting: Recorded, size_px: np.ndarray) -> None:
-    for frame in range(20):
-        page.evaluate(f"webcam.frame = {frame}")
-        page.mouse.move(*(sitting.dots[frame] * size_px))
-        page.wait_for_timeout(500)
-        page.keyboard.press("Space")
-    page.evaluate(f"webcam.frame = {LEFT}")
-    page.get_by_text("validation dots").wait_for()
-
-
 def main() -> None:
     sitting = recorded(FOLDER / "s01")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS)
-        page = browser.new_page(viewport={"width": 1280, "height": 720})
-        page.set_default_timeout(60_000)
-        page.add_init_script(_RECORD_UPDATES)
-        sit_down(page, sys.argv[1], sitting, range(40), FPS)
-        calibrate(page, sitting, np.array([1280, 720]))
-        page.wait_for_timeout(20_000)  # TensorFlow is loading in the background
-        drawn_ms, updates = page.evaluate(_LOOK_ABOUT, [RIGHT, LEFT] * (JUMPS // 2))
+    with TemporaryDirectory() as folder:
+        scratch = Path(folder)
+        with serve(scratch / "server.log") as (address, _), browsers(scratch) as launch:
+            page = launch([sitting.picture(0)])
+            sit_down(page, address, sitting, range(40), FPS)
+            sample_by_hand(page, sitting, range(20))
+            page.evaluate(f"webcam.frame = {LEFT}")
+            page.wait_for_timeout(20_000)  # TensorFlow is loading in the background
+            drawn_ms, updates = page.evaluate(_LOOK_ABOUT, [RIGHT, LEFT] * (JUMPS // 2))
     times_ms, xs = np.array(updates).T
     crossed = [
         np.argmax((times_ms > at_ms) & ((xs > 0.5) == (jump % 2 == 0)))
@@ -73,7 +45,7 @@ def main() -> None:
     first_ms, jump_ms = (times_ms[np.subtract(crossed, back)] - drawn_ms for back in (1, 0))
     print(f"updates a second: {1000 * (len(xs) - 1) / np.ptp(times_ms):.1f} (target 25)")
     print(
-        f"frame to update: median {np.median(first_ms):.0f} ms, most {first_ms.max():.0f} (target 100)"
+        f"frame to dot: median {np.median(first_ms):.0f} ms, most {first_ms.max():.0f} (target 100)"
     )
     print(f"eyes to a completed jump: median {np.median(jump_ms):.0f} ms")
 

@@ -41,6 +41,22 @@ navigator.mediaDevices.getUserMedia = async () => {
   return canvas.captureStream();
 };
 """
+# Keeps what the overlay hears: the dot's updates, and the answers to its requests.
+_LISTEN = """
+window.updates = [];
+window.answers = [];
+window.WebSocket = class extends WebSocket {
+  constructor(address, protocols) {
+    super(address, protocols);
+    if (!String(address).includes("gaze-link")) return;
+    this.addEventListener("message", ({ data }) => {
+      const { kind, gaze, problem } = JSON.parse(data);
+      if (gaze) updates.push([performance.now(), gaze[0]]);
+      if (kind !== "sight") answers.push(problem ?? "");
+    });
+  }
+};
+"""
 _LOAD = """async ([jpegs, dots, fps]) => {
   const pictures = {};
   for (const [frame, jpeg] of Object.entries(jpegs)) {
@@ -101,9 +117,29 @@ def trial_errors(
 
 def sit_down(page: "Page", address: str, sitting: Recorded, frames: range, fps: int) -> None:
     """Open the gaze page with those frames as its webcam, and start the camera."""
-    page.add_init_script(_WEBCAM)
+    page.add_init_script(_WEBCAM + _LISTEN)
     page.goto(f"{address}/gaze")
     jpegs = {str(i): base64.b64encode(sitting.files[i].read_bytes()).decode() for i in frames}
     page.evaluate(_LOAD, [jpegs, sitting.dots.tolist(), fps])
     page.frame_locator("iframe").get_by_role("button").first.click()
     page.locator(".gaze-crop").wait_for()
+
+
+def press_space(page: "Page") -> bool:
+    """Whether a sample was taken."""
+    page.evaluate("answers.length = 0")
+    page.keyboard.press("Space")
+    page.wait_for_function("answers.length")
+    return not page.evaluate("answers[0]")
+
+
+def sample_by_hand(page: "Page", sitting: Recorded, frames: range) -> None:
+    size_px = page.evaluate("[innerWidth, innerHeight]")
+    for frame in frames:
+        page.evaluate(f"webcam.frame = {frame}")
+        page.mouse.move(*(sitting.dots[frame] * size_px))
+        page.wait_for_function(f"webcam.drawn === {frame}")
+        page.wait_for_timeout(600)
+        # An overloaded machine skips frames; the page says so, and one presses again.
+        if not any(press_space(page) for _ in range(30)):
+            raise TimeoutError("the page took no sample")

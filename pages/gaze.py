@@ -22,6 +22,12 @@ if "gaze_link" not in state:
 link: Link = state["gaze_link"]
 sitting = link.sitting
 
+
+def reset() -> None:
+    sitting.reset()
+    state["gaze_method"] = "default"
+
+
 camera_column, control_column = st.columns([2, 3], gap="large")
 advice_place = control_column.container()
 accuracy_tab, attention_tab, file_tab = st.tabs(
@@ -60,7 +66,7 @@ with control_column:
         st.button(_("Check accuracy"), key="gaze_task_check", disabled=not ready)
         st.button(
             _("Reset"),
-            on_click=sitting.reset,
+            on_click=reset,
             disabled=not (sitting.looks or sitting.calibration),
             help=_("Forget the samples and the calibration, for the next person."),
         )
@@ -126,7 +132,7 @@ with attention_tab:
         if sitting.attention and sitting.attention.poster is link.poster:
             gaze_results.heat_map(sitting.attention)
         else:
-            st.image(link.poster.jpeg)
+            st.image(link.poster.thumbnail)
 
 download_place.download_button(
     _("Download calibration"),

@@ -10,10 +10,9 @@ import pandas as pd
 
 from ..errors import UserError
 from .calibration import Fitted
-from .poster import Poster, encoded
+from .poster import Poster
 from .samples import Reading
 
-MIN_READINGS_PER_S = 3  # with fewer, the eyes were out of view for most of the test
 SIGMA_PER_ERROR = 0.8  # a round Gaussian scatter's mean distance is 1.25 of its sigma
 GRID_PX = 200  # the heat is far too smooth to need more
 OPACITY = 0.7
@@ -47,13 +46,11 @@ class Attention:
         return cv2.resize(heat / max(heat.max(), len(self.gaze) / 20), (width, height))
 
     @cached_property
-    def png(self) -> bytes:
+    def heat_map(self) -> Poster:
         heat = self.heat()
         colours = cv2.applyColorMap((heat * 255).astype(np.uint8), cv2.COLORMAP_INFERNO)[..., ::-1]
         cover = (OPACITY * np.minimum(1, 0.45 + heat))[..., None]
-        return encoded(
-            (self.poster.picture * (1 - cover) + colours * cover).astype(np.uint8), "PNG"
-        )
+        return Poster((self.poster.picture * (1 - cover) + colours * cover).astype(np.uint8))
 
 
 def attend(
@@ -64,12 +61,13 @@ def attend(
     fitted: Fitted,
 ) -> Attention:
     """`area` is the picture's top left and bottom right corners on the screen."""
-    if len(readings) < max(1, MIN_READINGS_PER_S * (span_s[1] - span_s[0])):
+    seconds = np.array([reading.time_s - span_s[0] for reading in readings])
+    if len(np.unique(seconds // 1)) <= (span_s[1] - span_s[0]) / 2:
         raise UserError("Your eyes were out of view for most of the test. Please try again.")
     size = area[1] - area[0]
     places = (np.clip([fitted(reading) for reading in readings], 0, 1) - area[0]) / size
     gaze = pd.DataFrame(places, columns=["x", "y"]).round(4)
     gaze["on_picture"] = (gaze.ge(0) & gaze.le(1)).all(axis=1)
-    gaze.insert(0, "seconds", np.round([reading.time_s - span_s[0] for reading in readings], 3))
+    gaze.insert(0, "seconds", seconds.round(3))
     width_px = size[0] * fitted.accuracy.screen_px[0]
     return Attention(poster, gaze, max(SIGMA_PER_ERROR * fitted.accuracy.pixels, 1) / width_px)

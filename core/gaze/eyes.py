@@ -1,6 +1,7 @@
 """Finds one person's eyes in a still picture, or follows them through a video."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -38,7 +39,7 @@ class Eyes:
     irises: np.ndarray  # (2, 2)
     presence: float
 
-    @property
+    @cached_property
     def centres(self) -> np.ndarray:
         """Midway between each eye's corners, averaged over the two models.
 
@@ -46,7 +47,7 @@ class Eyes:
         """
         return (self.mesh[MESH_CORNERS, :2] + self.outlines[:, [0, 8]]).mean(axis=1) / 2
 
-    @property
+    @cached_property
     def across(self) -> np.ndarray:
         """From the first eye to the second."""
         return self.centres[1] - self.centres[0]

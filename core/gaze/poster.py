@@ -11,6 +11,7 @@ from .stills import read_still
 
 MAX_POSTER_MB = 50
 LONGEST_PX = 1920  # a screen shows little more
+THUMBNAIL_PX = 1000  # Streamlit would reduce a much larger one again at every run of the page
 SIZE_PX = (1600, 1000)
 INK, PAPER, WOOD = "#1F3A3D", "#FFFFFF", "#7A4B2A"
 
@@ -23,6 +24,14 @@ class Poster:
     def jpeg(self) -> bytes:
         return encoded(self.picture, "JPEG")
 
+    @cached_property
+    def png(self) -> bytes:
+        return encoded(self.picture, "PNG")
+
+    @cached_property
+    def thumbnail(self) -> bytes:
+        return encoded(_reduced(self.picture, THUMBNAIL_PX), "JPEG")
+
 
 def encoded(picture: np.ndarray, kind: str) -> bytes:
     file = io.BytesIO()
@@ -31,9 +40,13 @@ def encoded(picture: np.ndarray, kind: str) -> bytes:
 
 
 def read_poster(name: str, content: bytes) -> Poster:
-    image = Image.fromarray(read_still(io.BytesIO(content), name))
-    image.thumbnail((LONGEST_PX, LONGEST_PX))
-    return Poster(np.asarray(image))
+    return Poster(_reduced(read_still(io.BytesIO(content), name), LONGEST_PX))
+
+
+def _reduced(picture: np.ndarray, longest_px: int) -> np.ndarray:
+    image = Image.fromarray(picture)
+    image.thumbnail((longest_px, longest_px))
+    return np.asarray(image)
 
 
 @cache

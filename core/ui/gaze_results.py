@@ -136,8 +136,9 @@ def heat_map(attention: Attention) -> None:
         )
     else:
         st.write(_("The gaze was never on the picture."))
-    st.image(attention.png, _("Brighter is longer. The blur is the measured error."))
+    st.image(attention.heat_map.thumbnail, _("Brighter is longer. The blur is the measured error."))
     with st.container(horizontal=True):
-        st.download_button(_("Heat map (PNG)"), attention.png, "attention.png", on_click="ignore")
+        png = attention.heat_map.png
+        st.download_button(_("Heat map (PNG)"), png, "attention.png", on_click="ignore")
         table = csv_file(attention.gaze)
         st.download_button(_("Gaze points (CSV)"), table, "attention.csv", on_click="ignore")

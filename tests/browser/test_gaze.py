@@ -8,7 +8,7 @@ from PIL import Image
 from playwright.sync_api import expect
 from skimage.data import astronaut
 
-from benchmarks.gaze_sittings import recorded, sit_down
+from benchmarks.gaze_sittings import press_space, recorded, sample_by_hand, sit_down
 
 FPS = 8  # few enough for a busy machine to keep up with
 EMPTY_ROOM = [np.zeros((48, 64, 3), np.uint8)]
@@ -20,6 +20,9 @@ navigator.mediaDevices.getUserMedia = async (wishes) => {
   return stream;
 };
 """
+_REFUSE = """(_, name) => {
+  navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("refused", name));
+}"""
 
 
 def metric(page, label):
@@ -59,11 +62,7 @@ def test_the_space_bar_teaches_a_dot_that_follows_on_both_axes(shared, dashboard
     sit_down(page, dashboard, sitting, range(48), FPS)
     expect(button(page, "Train the classic network")).to_be_disabled()
     # The camera's Start button still has the focus, and some dots lie over its frame.
-    for frame in range(20):
-        page.evaluate(f"webcam.frame = {frame}")
-        page.mouse.move(*(sitting.dots[frame] * [1366, 900]))
-        page.wait_for_timeout(600)
-        page.keyboard.press("Space")
+    sample_by_hand(page, sitting, range(20))
     expect(metric(page, "Training samples")).to_have_text("16")
     expect(metric(page, "Validation samples")).to_have_text("4")
     expect(button(page, "Train the classic network")).to_be_enabled()
@@ -75,7 +74,7 @@ def test_the_space_bar_teaches_a_dot_that_follows_on_both_axes(shared, dashboard
     expect(page.locator(".gaze-dot")).to_have_css("opacity", "0")
     expect(page.get_by_text("No face in view")).to_be_visible()
     page.wait_for_timeout(1000)
-    page.keyboard.press("Space")
+    assert not press_space(page)
     expect(page.get_by_text("No sample was taken")).to_be_visible()
 
     page.get_by_role("tab", name="Save and load").click()
@@ -128,20 +127,12 @@ def test_the_camera_goes_off_on_leaving(dashboard, open_browser):
     expect(page.locator(".gaze-layer")).to_have_count(0)
 
 
-@pytest.mark.parametrize(
-    ("refusal", "message"),
-    [("NotFoundError", "No camera was found"), ("NotAllowedError", "The camera is blocked")],
-)
-def test_a_missing_or_blocked_camera_is_explained(dashboard, open_browser, refusal, message):
+def test_a_missing_or_blocked_camera_is_explained(dashboard, open_browser):
     page = open_browser()
-    page.add_init_script(
-        "navigator.mediaDevices.getUserMedia = "
-        f"() => Promise.reject(new DOMException('refused', '{refusal}'))"
-    )
     page.goto(f"{dashboard}/gaze")
-    camera = page.frame_locator("iframe")
-    camera.get_by_role("button", name="Start camera").click()
-    expect(camera.get_by_text(message).or_(camera.get_by_role("alert"))).to_contain_text(
-        message, timeout=10000
-    )
+    start = page.frame_locator("iframe").get_by_role("button", name="Start camera")
+    for refusal, message in [("NotFoundError", "No camera was"), ("NotAllowedError", "is blocked")]:
+        start.evaluate(_REFUSE, refusal)
+        start.click()
+        expect(page.get_by_text(message)).to_be_visible()
     expect(button(page, "Calibrate")).to_be_disabled()

@@ -33,7 +33,7 @@ def test_gaze_is_given_on_the_picture_not_the_screen():
         [0.76, -0.3, 0.5, False],
     ]
     assert result.shares().tolist() == [0] * 6 + [0.75, 0, 0]
-    brightness = np.asarray(Image.open(io.BytesIO(result.png)).convert("L"))
+    brightness = np.asarray(Image.open(io.BytesIO(result.heat_map.png)).convert("L"))
     assert np.argwhere(brightness == brightness.max()).mean(axis=0) == pytest.approx(
         [480, 80], abs=4
     )
@@ -54,7 +54,7 @@ def test_a_picture_that_was_not_looked_at_stays_cold():
 
 def test_a_test_spent_out_of_view_draws_nothing():
     with pytest.raises(UserError, match="out of view"):
-        attention([(0.5, 0.5)] * 5, seconds=8)
+        attention([(0.5, 0.5)] * 75, seconds=8)
 
 
 def test_a_large_poster_is_reduced_and_other_files_are_refused():
