@@ -1,6 +1,7 @@
 """Gathers the commands, and shows users' errors."""
 
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,10 @@ def dashboard(context: typer.Context, port: int | None = None) -> None:
         script = Path(__file__).parents[2] / "app.py"
         options = [f"--server.port={port}"] if port else []
         command = [sys.executable, "-m", "streamlit", "run", str(script), *options]
+        if sys.platform != "win32":
+            os.execv(sys.executable, command)
+        # Ctrl+C reaches the server too, which must be left time to store a webcam's last visits.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
         raise typer.Exit(subprocess.call(command))
 
 

@@ -1,6 +1,5 @@
 """The commands that read photos and videos."""
 
-import itertools
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -14,7 +13,7 @@ from ..language import _
 commands = typer.Typer()
 
 Paths = Annotated[list[Path], typer.Argument(help="Photos, videos or folders of them.")]
-FRAMES_PER_WRITE = 100
+FRAMES_PER_WRITE = 100  # building a table costs more than reading a cropped face
 
 
 @commands.command()
@@ -42,13 +41,23 @@ def faces(
                 yield readings
             _remark(path, analysis.outcome().remarks())
 
-    def write(path: Path, advance: Callable[[float], None]) -> None:
-        frames = read(path, advance)
-        while some := list(itertools.islice(frames, FRAMES_PER_WRITE)):
-            sys.stdout.write(csv_text(readings_table(str(path), some), header=False))
+    waiting: list[tuple[str, Readings]] = []
 
-    sys.stdout.write(csv_text(readings_table("", [])))
-    _for_each_file(paths, write)
+    def flush(header: bool = False) -> None:
+        sys.stdout.write(csv_text(readings_table(waiting), header))
+        waiting.clear()
+
+    def write(path: Path, advance: Callable[[float], None]) -> None:
+        for readings in read(path, advance):
+            waiting.append((str(path), readings))
+            if len(waiting) >= FRAMES_PER_WRITE:
+                flush()
+
+    flush(header=True)
+    try:
+        _for_each_file(paths, write)
+    finally:
+        flush()
 
 
 @commands.command()

@@ -88,14 +88,14 @@ class Batch:
                 self.progress = (total - len(self.unfinished) + analysis.progress) / total
                 timeline.add(readings)
                 if len(readings.tracks):
-                    frames.append(readings)
+                    frames.append((name, readings))
                 if isinstance(media, Photo):
                     picture = preview.jpeg(preview.annotated(frame, readings, preview.PHOTO_PX))
                 elif len(readings.tracks) and clip.frames < preview.MOST_FRAMES:
                     clip.add(preview.annotated(frame, readings, preview.VIDEO_PX))
             outcome = analysis.outcome()
         summary = timeline.summary(outcome.visits, outcome.set_aside)
-        table = readings_table(name, frames)
+        table = readings_table(frames)
         self.results.append(
             Result(outcome, identity, created, table, summary, picture or clip.close())
         )

@@ -59,17 +59,18 @@ class Reader:
         return Readings(frame.seconds, tracks, boxes, probabilities, readable)
 
 
-def readings_table(file: str, frames: list[Readings]) -> pd.DataFrame:
-    """A row per face per frame. An unreadable face has no probabilities."""
-    frames = frames or [Readings()]
+def readings_table(frames: list[tuple[str, Readings]]) -> pd.DataFrame:
+    """A row per face for each file's name and frame. An unreadable face has no probabilities."""
+    files, readings = zip(*frames or [("", Readings())], strict=True)
+    faces = [len(frame.tracks) for frame in readings]
 
     def joined(name: str) -> np.ndarray:
-        return np.concatenate([getattr(frame, name) for frame in frames])
+        return np.concatenate([getattr(frame, name) for frame in readings])
 
-    seconds = np.repeat([frame.seconds for frame in frames], [len(f.tracks) for f in frames])
+    seconds = np.repeat([frame.seconds for frame in readings], faces).round(3)
     probabilities = np.where(joined("readable")[:, None], joined("probabilities").round(4), np.nan)
     return pd.DataFrame(
-        {"file": file, "seconds": seconds.round(3), "track": joined("tracks")}
+        {"file": np.repeat(files, faces), "seconds": seconds, "track": joined("tracks")}
         | dict(zip(BOX_COLUMNS, joined("boxes").T, strict=True))
         | {"expression": np.array(LABELS)[joined("codes")]}
         | dict(zip(EXPRESSIONS, probabilities.T, strict=True))

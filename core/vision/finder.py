@@ -14,6 +14,7 @@ SMALLEST_FACE_PX = 20  # below this, stones and leaves pass for faces
 ENOUGH_EVIDENCE = 0.86
 PRESENCE_WEIGHT = 0.02
 SMALLEST_TILE_PX = 360
+MOST_TILES_ACROSS = 6  # every tile is a chance of a false face, so large photos get larger tiles
 WIDEST_WINDOW = 1.7  # the detector wants room round a face, even one that fills the picture
 
 
@@ -28,13 +29,14 @@ class FaceFinder:
         longest = extent.max()
         seen = self.detector.scan(picture, extent / 2, longest * WIDEST_WINDOW, CANDIDATE_SCORE)
         seen += self.detector.scan_whole(picture, CANDIDATE_SCORE)
-        side = SMALLEST_TILE_PX
+        side = max(SMALLEST_TILE_PX, longest / MOST_TILES_ACROSS)
+        smallest_px = SMALLEST_FACE_PX * side / SMALLEST_TILE_PX
         while side < longest * 0.8:
             for centre in tile_centres(extent, side, side / 4):
                 seen += self.detector.scan(picture, centre, side, CANDIDATE_SCORE)
             side *= 2
         seen = seen.merged()
-        return self.confirm(picture, seen[seen.sizes >= SMALLEST_FACE_PX])
+        return self.confirm(picture, seen[seen.sizes >= smallest_px])
 
     def confirm(self, picture: np.ndarray, candidates: Faces) -> Faces:
         """Look closely at each candidate, and return the real ones as that look placed them."""
