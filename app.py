@@ -27,7 +27,7 @@ def main() -> None:
             "pages/regression.py", title=_("Regression playground"), icon=":material/ssid_chart:"
         ),
     ]
-    shell.run(st.navigation(pages, position="top"))
+    shell.run(pages)
 
 
 app = st.App(main, routes=gaze_routes.ROUTES, on_script_error=shell.show_user_error)

@@ -19,9 +19,11 @@ def choose_language() -> None:
     set_language(st.session_state.get("language") or st.query_params.get("lang", st.context.locale))
 
 
-def run(page: StreamlitPage) -> None:
-    # Without an icon of its own, the browser would fetch the page's icon from Google.
-    st.set_page_config(page_title=f"{page.title} · VistaPulse", page_icon="🏞️", layout="wide")
+def run(pages: list[StreamlitPage]) -> None:
+    # Unless an icon is set before the navigation, the browser fetches the page's from Google.
+    st.set_page_config(page_icon="🏞️", layout="wide")
+    page = st.navigation(pages, position="top")
+    st.set_page_config(page_title=f"{page.title} · VistaPulse")
     st.html(STYLES / "shell.css")
     if language() == "zh":
         st.html(STYLES / "chinese.css")
@@ -40,7 +42,8 @@ def run(page: StreamlitPage) -> None:
     if "lang" in st.query_params or not (st.context.locale or "en").startswith(language()):
         st.query_params["lang"] = language()
     st.session_state["page_runs"] = st.session_state.get("page_runs", 0) + 1
-    page.run()
+    with errors_shown():
+        page.run()
 
 
 def plain(text: object) -> str:
