@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import keras
 import numpy as np
+import tensorflow as tf
 
 from core.regression.dataset import cars
 from core.regression.playground import Playground
@@ -21,7 +22,7 @@ def main() -> None:
         for seed in range(SEEDS):
             playground = Playground(cars(), replace(PRESETS[name].recipe, seed=seed))
             mse = playground.train(None).wait().history[-1]["train_mse"]
-            ratios.append(mse / playground.baselines["quadratic"].errors["train_mse"])
+            ratios.append(mse / playground.attempt().baselines["quadratic"].errors["train_mse"])
         print(
             f"{name} preset: within 5% of a quadratic's training MSE on "
             f"{sum(ratio <= 1.05 for ratio in ratios)} seeds of {SEEDS} "
@@ -51,8 +52,8 @@ def _fold(repeat: int, fold: int) -> list[tuple[float, float]]:
         (errors["test_mse"], errors["test_mae"])
         for errors in (
             playground.train(None).wait().history[-1],
-            playground.baselines["quadratic"].errors,
-            playground.baselines["line"].errors,
+            playground.attempt().baselines["quadratic"].errors,
+            playground.attempt().baselines["line"].errors,
         )
     )
     return [ours, _tutorial(problem, seed), *others]
@@ -66,8 +67,10 @@ def _tutorial(problem: Problem, seed: int) -> tuple[float, float]:
     normaliser.adapt(x[:rows])
     hidden = [keras.layers.Dense(64, "relu") for _ in range(2)]
     model = keras.Sequential([normaliser, *hidden, keras.layers.Dense(1)])
-    model.compile(keras.optimizers.Adam(0.001), "mean_absolute_error")
-    model.fit(x[:rows], y[:rows], epochs=100, verbose=0)
+    model.compile(keras.optimizers.Adam(0.001), "mean_absolute_error", steps_per_execution=1000)
+    # The 100 epochs go in as one stream, which makes the same steps several times sooner.
+    table = tf.data.Dataset.from_tensor_slices((x[:rows], y[:rows]))
+    model.fit(table.shuffle(rows, seed).batch(32).repeat(100), shuffle=False, verbose=0)
     misses = model(x[rows:]).numpy()[:, 0] - y[rows:]
     return np.square(misses).mean(), np.abs(misses).mean()
 

@@ -86,6 +86,11 @@ def test_a_header_alone_gives_no_rows():
     assert read_table("t", b"a,b\n", ["a"]).numbers("a").empty
 
 
+def test_a_workbooks_typed_numbers_follow_each_other_and_its_real_ones_stay():
+    table = read_table("t", workbook([["a", "b"], ["1.234", "0,5"], [1.234, 0.25], [2, 0.75]]))
+    assert table.numbers("a").tolist() == [1234, 1.234, 2]
+
+
 def test_negatives_may_be_written_as_accountants_do():
     table = read_table("t", "a;b\n(1,5);x\n1,5-;x\n\u22121,5;x\n".encode(), ["a"])
     assert table.numbers("a").tolist() == [-1.5] * 3

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from unicodedata import normalize
 
@@ -53,10 +53,10 @@ class Dataset:
     unusable: Mapping[str, str]  # the reason, by column, for leaving it out of "all features"
     faults: Mapping[str, UserError]  # raised only if that column is used
     has_total_row: bool
-    labels: Mapping[str, str] = field(default_factory=dict)
+    is_cars: bool = False
 
     def label(self, column: str) -> str:
-        return translate(self.labels[column]) if column in self.labels else column
+        return translate(CAR_LABELS[column]) if self.is_cars else column
 
     def is_number(self, column: str) -> bool:
         return self.values[column].dtype == float
@@ -112,7 +112,7 @@ def cars() -> Dataset:
     frame["Year"] = frame["Year"].str[:4]
     frame.index += 1
     table = Table("cars", frame.astype("str").fillna(""), ",")
-    return replace(from_table(table), labels=CAR_LABELS)
+    return replace(from_table(table), is_cars=True)
 
 
 def from_table(table: Table) -> Dataset:
@@ -193,7 +193,7 @@ def _without_unit(table: Table, column: str, filled: pd.Series) -> Table:
 
 
 def _categories(cells: pd.Series, missing: pd.Series) -> pd.Series:
-    """Spellings that differ only in case, width or a full stop are one category, under the first of them."""
+    """Spellings that differ only in case, width or a full stop are one, under the first."""
     if cells[~missing].str.fullmatch("[A-Z]{2,5}").all():
         missing = missing & (cells != "NA")  # among codes such as EU and APAC, it is a region
     spellings = {text: normalize("NFKC", text).casefold().rstrip(".") for text in cells.unique()}

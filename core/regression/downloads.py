@@ -7,7 +7,6 @@ import numpy as np
 
 from ..csv_text import csv_file
 from ..training import Run
-from .dataset import cars
 from .job import TRAINER
 from .network import Network
 from .problem import Problem
@@ -111,12 +110,12 @@ def model_file(network: Network) -> bytes:
 
 
 def script_name(problem: Problem) -> str:
-    return "train.py" if problem.dataset is cars() else "train.zip"
+    return "train.py" if problem.dataset.is_cars else "train.zip"
 
 
 def script_file(problem: Problem, recipe: Recipe) -> bytes:
     """The script, which for a user's own table comes in a ZIP file with the rows that it reads."""
-    if problem.dataset is cars():
+    if problem.dataset.is_cars:
         return _script(problem, recipe, _LOAD_CARS, "tensorflow pandas vega-datasets").encode()
     columns = [problem.target, *problem.encoding.numbers, *problem.encoding.categories]
     file = io.BytesIO()

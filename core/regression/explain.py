@@ -114,7 +114,7 @@ def outside_the_data(problem: Problem, values: Mapping[str, float | str]) -> lis
 def _spread_over(column: pd.Series) -> list[float]:
     if column.nunique() <= EFFECT_POINTS:
         return sorted(column.unique())
-    return np.linspace(*column.quantile([0.01, 0.99]), EFFECT_POINTS).tolist()
+    return np.linspace(column.quantile(0.01), column.quantile(0.99), EFFECT_POINTS).tolist()
 
 
 def _far_from_every_row(problem: Problem, row: pd.DataFrame) -> bool:

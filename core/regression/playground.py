@@ -23,7 +23,7 @@ MAX_EPOCHS = int(RANGES["epochs"][1])
 class Attempt:
     """A recipe on a data set: checked at once, trained when asked, and extended at will."""
 
-    def __init__(self, problem: Problem, recipe: Recipe, baselines: Mapping[str, Baseline]) -> None:
+    def __init__(self, problem: Problem, baselines: Mapping[str, Baseline], recipe: Recipe) -> None:
         self.weights = weight_count(len(problem.encoding.names), recipe.layers)
         if self.weights > MAX_WEIGHTS:
             raise UserError(
@@ -102,25 +102,24 @@ class Playground:
         self.dataset, self.recipe = dataset, recipe
         self.earlier: list[PastRun] = []
         self._attempt: Attempt | None = None
+        self._prepared: tuple[Problem, dict[str, Baseline]] | None = None
         self._runs = 0
 
     def attempt(self) -> Attempt:
         """The run in hand, started or not. Raises if the recipe does not suit the table."""
+        if self._prepared is None:
+            problem = prepare(self.dataset, self.recipe)
+            self._prepared = problem, fit_baselines(problem)
         if self._attempt is None:
-            self._attempt = Attempt(self._problem, self.recipe, self.baselines)
+            self._attempt = Attempt(*self._prepared, self.recipe)
         return self._attempt
-
-    @cached_property
-    def baselines(self) -> dict[str, Baseline]:
-        return fit_baselines(self._problem)
 
     def use(self, recipe: Recipe) -> None:
         if recipe == self.recipe:
             return
         self.reset()
         if _rows_of(recipe) != _rows_of(self.recipe):
-            for cached in ("_problem", "baselines"):
-                vars(self).pop(cached, None)
+            self._prepared = None
         self.recipe = recipe
 
     def train(self, pace: float | None) -> Run:
@@ -139,7 +138,8 @@ class Playground:
     def go_on(self, pace: float | None, further_epochs: int) -> Run:
         """Continue a paused run, or give a finished one further epochs."""
         run = self.attempt().run
-        assert run
+        if run is None:  # a setting was changed just as the button was pressed
+            return self.train(pace)
         if run.view().state is State.FINISHED:
             return self._extend(further_epochs, pace)
         run.set_pace(pace)
@@ -171,10 +171,6 @@ class Playground:
             curve(problem, attempt.network(view).predict) if problem.has_curve else None,
             failed,
         )
-
-    @cached_property
-    def _problem(self) -> Problem:
-        return prepare(self.dataset, self.recipe)
 
     def _extend(self, epochs: int, pace: float | None) -> Run:
         run = self.attempt().extend(epochs, pace)

@@ -29,7 +29,7 @@ PRESETS = {
         N_("Classic tutorial"),
         N_(
             "The TensorFlow.js cars tutorial, exactly. It finds a straight line, and in 50 epochs "
-            "has hardly begun on the bend. How far it gets is luck: try other seeds."
+            "has only begun on the bend. How far it gets is luck: try other seeds."
         ),
         replace(
             _PLAIN,

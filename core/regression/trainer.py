@@ -6,13 +6,17 @@ operations whatever the depth. The graph holds no state, so every run of that ar
 it. It is not compiled with XLA, which would delay each new architecture by over a second.
 """
 
+import os
 import tempfile
 import threading
-from collections.abc import Callable
 from functools import lru_cache
 from math import ceil, prod
 from pathlib import Path
 from typing import Any, NamedTuple
+
+# oneDNN is for large products, and is on by default on some processors only. Off, the same
+# kernels run everywhere. TensorFlow reads this as it loads.
+os.environ["TF_ENABLE_ONEDNN_OPTS"] = "0"
 
 import keras
 import numpy as np
@@ -27,7 +31,7 @@ from .recipe import Layer, Recipe
 # Keras's defaults, so that the downloaded script learns the same.
 BETA_1, BETA_2, RHO, MOMENTUM, EPSILON = 0.9, 0.999, 0.9, 0.9, 1e-7
 STEPS_PER_CALL = 1000  # a stop is noticed between calls
-DIVERGED = 1e4  # times the untrained network's error: no run was seen to come back from there
+DIVERGED = 1e4  # times the untrained network's MSE, which is misses a hundred times as large
 CACHED_GRAPHS = 16
 
 # More threads only slow these small products down, and would add in an unrepeatable order.
@@ -37,8 +41,10 @@ _tracing = threading.Lock()
 
 
 class _Graphs(NamedTuple):
-    steps: Callable[..., Any]
-    predict: Callable[..., Any]
+    """Called with `call_flat`, since checking the arguments would take as long as an epoch."""
+
+    steps: Any
+    predict: Any
 
 
 def warm_up() -> None:
@@ -71,7 +77,9 @@ def _train(progress: Progress, job: Job, start: Checkpoint | None) -> Checkpoint
     )
 
     def errors(weights: Any) -> dict[str, float]:
-        predicted = np.concatenate([graphs.predict(weights, chunk).numpy() for chunk in chunks])
+        predicted = np.concatenate(
+            [graphs.predict.call_flat(weights, chunk)[0].numpy() for chunk in chunks]
+        )
         return errors_by_set(
             (predicted[:, 0].astype(float) - job.targets) * job.target_spread, rows
         )
@@ -86,7 +94,7 @@ def _train(progress: Progress, job: Job, start: Checkpoint | None) -> Checkpoint
         rates, loss = _step_rates(recipe, epoch, steps), 0.0
         for at in range(0, steps, STEPS_PER_CALL):
             progress.check()
-            *state, summed = graphs.steps(
+            *state, summed = graphs.steps.call_flat(
                 *state,
                 *constants,
                 tf.constant(order[at * batch : (at + STEPS_PER_CALL) * batch]),
@@ -204,12 +212,14 @@ def _graphs(inputs: int, layers: tuple[Layer, ...], optimiser: str, regularisati
 
     flat, table = tf.TensorSpec([len(is_kernel)]), tf.TensorSpec([None, inputs])
     return _Graphs(
-        tf.function(steps, autograph=False).get_concrete_function(
+        tf.function(steps, autograph=False)
+        .get_concrete_function(
             *(flat, flat, flat, table, tf.TensorSpec([None, 1])),
             *(tf.TensorSpec([], tf.int32), tf.TensorSpec([])),
             *(tf.TensorSpec([None], tf.int64), tf.TensorSpec([None])),
-        ),
-        tf.function(predict, autograph=False).get_concrete_function(flat, table),
+        )
+        .inference_fn,
+        tf.function(predict, autograph=False).get_concrete_function(flat, table).inference_fn,
     )
 
 

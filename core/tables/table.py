@@ -58,8 +58,10 @@ class Table:
         for cells in (self.cells[column], self.cells.head(PREVIEW_ROWS).stack()):
             text = _plain_digits(cells)
             point, comma = text.str.fullmatch(_WITH_POINT), text.str.fullmatch(_WITH_COMMA)
-            if (point != comma).any() and self.separator:
-                return bool((comma & ~point).sum() > (point & ~comma).sum())
+            # A workbook's real numbers always have points, and say nothing of its typed ones.
+            points = (point & ~comma).sum() if self.separator else 0
+            if (commas := (comma & ~point).sum()) or points:
+                return bool(commas > points)
         if self.separator in (",", None) or not self.cells[column].str.contains(",").any():
             return False
         if self.separator == ";":

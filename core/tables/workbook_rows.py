@@ -66,6 +66,14 @@ def _check_packed_sheets(name: str, content: bytes) -> None:
 
 def _sheet_rows(sheet: CalamineSheet) -> Iterator[Row]:
     for line, values in enumerate(sheet.iter_rows(), 1):
-        cells = [f"{value:.15g}" if isinstance(value, float) else str(value) for value in values]
+        cells = [
+            _number_text(value) if isinstance(value, float) else str(value) for value in values
+        ]
         if "".join(cells).strip():
             yield line, cells
+
+
+def _number_text(value: float) -> str:
+    """A fourth decimal keeps 1.234 from being taken for a thousand and more."""
+    text = f"{value:.15g}"
+    return f"{text}0" if text[-4:-3] == "." and "e" not in text else text

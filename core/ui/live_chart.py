@@ -13,6 +13,10 @@ import streamlit as st
 from streamlit.components.v1 import declare_component
 
 _SCRIPT = (Path(__file__).parent / "web" / "live_chart.js").read_text(encoding="utf-8")
+# Follows a change of theme, which does not redraw the chart.
+_STYLE = """.live-chart :is(.cartesianlayer, .infolayer) text {
+  fill: var(--st-text-color) !important;
+}"""
 _PLOTLY_FOLDER = Path(plotly.__file__).parent / "package_data"
 
 
@@ -26,5 +30,5 @@ def live_chart(figure: dict[str, Any], *, key: str, height: int) -> None:
         "figure": json.loads(json.dumps(figure), parse_constant=lambda _: None),
         "height": height,
     }
-    mount = st.components.v2.component("live_chart", js=_SCRIPT, isolate_styles=False)
+    mount = st.components.v2.component("live_chart", css=_STYLE, js=_SCRIPT, isolate_styles=False)
     mount(key=key, data=data, height=height)

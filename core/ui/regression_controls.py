@@ -9,7 +9,6 @@ import streamlit as st
 
 from ..errors import UserError
 from ..language import N_, _, language, translate
-from ..regression.dataset import cars
 from ..regression.playground import MAX_EPOCHS, Playground
 from ..regression.presets import PRESETS, preset_of
 from ..regression.recipe import (
@@ -281,7 +280,7 @@ def _columns(playground: Playground, change: Callable[..., None]) -> None:
     def predict(target: str) -> None:
         change(target=target, features=tuple(f for f in playground.recipe.features if f != target))
 
-    st.caption(_("Cars of 1970 to 1982") if dataset is cars() else plain(dataset.name))
+    st.caption(_("Cars of 1970 to 1982") if dataset.is_cars else plain(dataset.name))
     _widget(st.selectbox, _("Predict"), "target", recipe.target, predict, **_options(targets))
     _widget(
         st.multiselect,

@@ -77,19 +77,20 @@ def residual_figure(network: Network) -> Figure:
     return figure
 
 
-def neuron_figure(network: Network) -> Figure:
+def neuron_figures(network: Network) -> tuple[Figure, Figure]:
+    """The neurons' shapes, and their sum, which would dwarf them on one scale."""
     x, parts = neuron_parts(network)
-    traces = [
-        _line(x, part, _("One neuron"), ACCENT, 1.5) | {"legendgroup": "n", "showlegend": not rank}
+    name = _("The {count} strongest neurons", count=min(len(parts), NEURONS_SHOWN))
+    neurons = [
+        _line(x, part, name, RUN_COLOURS[rank % len(RUN_COLOURS)], 1.5)
+        | {"legendgroup": name, "showlegend": not rank}
         for rank, part in enumerate(parts[:NEURONS_SHOWN])
     ]
-    if len(parts) > NEURONS_SHOWN:
-        name = _("The other {count} together", count=len(parts) - NEURONS_SHOWN)
-        traces.append(_line(x, parts[NEURONS_SHOWN:].sum(axis=0), name, GREY, 1.5, "dash"))
-    traces.append(_line(x, parts.sum(axis=0), _("Their sum"), NETWORK, 4))
+    total = _line(x, parts.sum(axis=0), _("The sum of all {count}", count=len(parts)), NETWORK, 4)
     label, problem = network.problem.dataset.label, network.problem
     y_title = _("{target} above or below the average", target=label(problem.target))
-    return _figure(traces, label(problem.features[0]), y_title)
+    titles = label(problem.features[0]), y_title
+    return _figure(neurons, *titles), _figure([total], *titles)
 
 
 def importance_figure(problem: Problem, importance: pd.Series) -> Figure:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from ..language import _, translate
-from ..regression.playground import Attempt, Playground
+from ..regression.playground import Attempt, PastRun, Playground
 from ..regression.verdict import BASELINE_LABELS, verdict
 from ..training import State, View
 from . import regression_figures as figures
@@ -31,8 +31,8 @@ def watch(playground: Playground, view: View | None) -> None:
             st.rerun()
         _progress(attempt, now)
         with st.container(key="regression_answer"):
-            _answer(playground, now)
-        _charts(playground, now)
+            _answer(attempt, now)
+        _charts(attempt, now, playground.earlier)
 
     st.html(_STEADY_ANSWER)
     live()
@@ -54,24 +54,23 @@ def _progress(attempt: Attempt, view: View | None) -> None:
     st.progress(done / planned, f"**{stage}** · {sizes}")
 
 
-def _answer(playground: Playground, view: View | None) -> None:
+def _answer(attempt: Attempt, view: View | None) -> None:
     if view and view.error:
         shell.show_user_error(view.error)
     elif view and view.history:
-        target = playground.dataset.label(playground.attempt().problem.target)
-        st.markdown(shell.plain(" ".join(verdict(view.history, playground.baselines, target))))
+        target = attempt.problem.dataset.label(attempt.problem.target)
+        st.markdown(shell.plain(" ".join(verdict(view.history, attempt.baselines, target))))
     else:
         st.markdown(_("The network has not trained yet. The grey lines are what it has to beat."))
 
 
-def _charts(playground: Playground, view: View | None) -> None:
-    attempt, baselines = playground.attempt(), playground.baselines
-    problem, history = attempt.problem, view.history if view else ()
+def _charts(attempt: Attempt, view: View | None, earlier: list[PastRun]) -> None:
+    problem, baselines, history = attempt.problem, attempt.baselines, view.history if view else ()
     network = attempt.network(view) if view and history else None
     left, right = st.columns(2)
     with left:
         if problem.has_curve:
-            figure = figures.fit_figure(problem, network, baselines, playground.earlier)
+            figure = figures.fit_figure(problem, network, baselines, earlier)
         else:
             figure = figures.agreement_figure(problem, network)
         live_chart(figure, key="regression_fit", height=HEIGHT)

@@ -55,7 +55,7 @@ def results(playground: Playground, view: View | None) -> None:
 def _errors(playground: Playground, view: View, network: Network) -> None:
     left, right = st.columns(2)
     with left:
-        st.table(errors_table(view.history[-1], playground.baselines).map(figure))
+        st.table(errors_table(view.history[-1], playground.attempt().baselines).map(figure))
         target = playground.dataset.label(network.problem.target)
         note = _(
             "Lower is better. The mean error is in the units of {target}. MSE, the mean squared "
@@ -77,7 +77,10 @@ def _neurons(network: Network) -> None:
             "sum. Try three neurons, or another activation, to see the shapes change."
         )
     )
-    live_chart(figures.neuron_figure(network), key="regression_neurons", height=HEIGHT + 60)
+    charts = figures.neuron_figures(network)
+    for number, column in enumerate(st.columns(len(charts))):
+        with column:
+            live_chart(charts[number], key=f"regression_neurons_{number}", height=HEIGHT)
 
 
 def _effects(network: Network) -> None:
@@ -146,6 +149,8 @@ def _runs(playground: Playground) -> None:
     if len({(run.recipe.seed, run.recipe.test_share) for run in runs}) > 1:
         st.caption(_("Runs with another seed or test share were tested on other rows."))
     alike = [run for run in runs if run.target == runs[-1].target]
+    # A run that diverged would flatten all the others.
+    alike = [run for run in alike if not run.failed] or alike
     live_chart(figures.runs_figure(alike), key="regression_runs", height=HEIGHT)
     with st.container(horizontal=True):
         for run in playground.earlier:

@@ -20,7 +20,9 @@ SHORT = Recipe(epochs=12)
 
 
 def said(playground):
-    return " ".join(verdict(playground.attempt().view().history, playground.baselines, "MPG"))
+    return " ".join(
+        verdict(playground.attempt().view().history, playground.attempt().baselines, "MPG")
+    )
 
 
 def network_of(playground):
@@ -30,7 +32,7 @@ def network_of(playground):
 def test_the_default_comes_within_five_percent_of_a_quadratic_on_twenty_seeds():
     for seed in range(20):
         playground = trained(Recipe(seed=seed))
-        quadratic = playground.baselines["quadratic"].errors["train_mse"]
+        quadratic = playground.attempt().baselines["quadratic"].errors["train_mse"]
         assert playground.in_hand().errors["train_mse"] < 1.05 * quadratic
 
 
@@ -105,6 +107,12 @@ def test_stepping_pausing_and_extending_all_give_the_run_that_was_planned():
     playground.go_on(None, 6).wait()
     assert playground.recipe == SHORT
     assert playground.attempt().view().history == trained(SHORT).attempt().view().history
+
+
+def test_continuing_just_after_a_change_trains_the_new_recipe():
+    playground = trained(SHORT)
+    playground.use(replace(SHORT, epochs=3))
+    assert len(playground.go_on(None, 50).wait().history) == 3
 
 
 def test_five_users_at_once_get_what_each_gets_alone():
