@@ -53,7 +53,7 @@ def ranking(report: Report) -> Chart:
         base.mark_rule(strokeWidth=3, opacity=0.5).encode(x=across, x2="high:Q", color=colour),
         base.mark_circle(size=90, opacity=1).encode(x="index:Q", color=colour),
         base.mark_text(align="left", dx=6, color=GREY).encode(x="label_at:Q", text="label:N"),
-    ).properties(height=60 + 28 * len(spots))
+    ).properties(height=84 + 26 * len(spots))
 
 
 def emotions(report: Report, spot: str | None) -> Chart:
@@ -63,7 +63,7 @@ def emotions(report: Report, spot: str | None) -> Chart:
         colour=counts["expression"].map(COLOURS),
         label=[f"{row.visits:,} · {row.share:.1f}%" for row in counts.itertuples()],
     )
-    room = alt.Scale(domain=[0, max(1.45 * counts["visits"].max(), 1)], nice=False)
+    room = alt.Scale(domain=[0, max(1.7 * counts["visits"].max(), 1)], nice=False)
     base = alt.Chart(counts).encode(
         x=alt.X("visits:Q", axis=None, scale=room),
         y=alt.Y("expression:N", sort=None, title=None, axis=_NAMES),
@@ -110,7 +110,7 @@ def calendar(report: Report) -> Chart:
     cells = _dated(views.by_stretch(report, step))
     rows = _in_order(report.spots["name"])
     return (
-        alt.Chart(cells, height=70 + 24 * len(report.names))
+        alt.Chart(cells, height=70 + 24 * max(len(report.names), 3))
         .mark_rect()
         .encode(
             x=alt.X("day:T", title=None, axis=_day_axis(report)),
@@ -215,7 +215,8 @@ def _day_axis(report: Report) -> alt.Axis:
 
 
 def _local(day: np.datetime64) -> dict[str, int]:
-    return {"year": day.item().year, "month": day.item().month, "date": day.item().day}
+    when = pd.Timestamp(day)
+    return {"year": when.year, "month": when.month, "date": when.day}
 
 
 def _dated(table: pd.DataFrame) -> pd.DataFrame:

@@ -128,10 +128,11 @@ def _test(series: Series, groups: list[np.ndarray], wary: bool) -> tuple[np.ndar
 
     def variance(loadings: np.ndarray) -> np.ndarray:
         """Of a sum of standardised days."""
-        carried, products = np.zeros(len(loadings)), np.zeros(len(loadings))
-        for day in loadings.T:
-            products += day * carried
-            carried = day + persistence * carried
+        carried = loadings.copy()
+        # Each step doubles the days that reach a later one; after 64 nothing is left of them.
+        for lag in (1, 2, 4, 8, 16, 32):
+            carried[:, lag:] += persistence**lag * carried[:, :-lag]
+        products = (loadings[:, 1:] * carried[:, :-1]).sum(1)
         return (loadings**2).sum(1) + 2 * correlation * products
 
     totals = [(weights * group).sum(1) for group in groups]

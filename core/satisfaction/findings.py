@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from itertools import product
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -86,7 +86,7 @@ class _Search:
         self.length = hourly.readable.shape[1]
         self.weekday = (first.weekday() + np.arange(self.length)) % 7
         self.variance = daily.visit_variance()
-        self.only = names[chosen.argmax()] if chosen.sum() == 1 else None
+        self.only = names[int(chosen.argmax())] if chosen.sum() == 1 else None
         # Spots are pooled about their own levels, or a good spot's busy day would be a good day.
         self.levels = ratio(daily.points.sum(1), daily.readable.sum(1), 0)[:, None]
 
@@ -172,11 +172,11 @@ class _Search:
         yield from ((at, float(gaps[at]), p_values[at]) for at in np.flatnonzero(told).tolist())
 
     def _own(
-        self, kind: Kind, tested: Contrast, visits: float, weight: float, **when: object
+        self, kind: Kind, tested: Contrast, visits: float, weight: float, **when: Any
     ) -> Iterator[_Candidate]:
         if np.isfinite(tested.error[0]):
             gap, margin = float(tested.size[0]), tested.margins()[0]
-            finding = Finding(kind, self.only, gap, margin, int(visits), **when)  # type: ignore[arg-type]
+            finding = Finding(kind, self.only, gap, margin, int(visits), **when)
             # Where two tellings fit alike, the bad half is the one to act on.
             yield _Candidate(
                 finding, tested.p_values()[0], gap**2 * weight * (1.1 if gap < 0 else 1)

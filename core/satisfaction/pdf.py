@@ -50,7 +50,10 @@ def pdf(report: Report) -> bytes:
         "title": wording.title(report),
         "period": wording.period_text(report),
         "simulated": wording.simulated_text() if report.simulated else None,
-        "figures": [asdict(figure) for figure in wording.figures(report)],
+        "figures": [
+            asdict(f) | {"change": f.change and _("{change} on the period before", change=f.change)}
+            for f in wording.figures(report)
+        ],
         "findings": findings,
         "no_findings": wording.no_findings_text(report),
         "fixes": fixes,
@@ -58,7 +61,6 @@ def pdf(report: Report) -> bytes:
         "charts": _charts(report) if report.totals.readable else {},
         "remarks": remarks,
         "words": {
-            "against": _("on the period before"),
             "findings": _("Findings"),
             "fixes": _("Did the fixes work?"),
             "spots": _("Spots"),
@@ -70,7 +72,7 @@ def pdf(report: Report) -> bytes:
         },
     }
     return typst.compile(
-        Path(__file__).with_name("report.typ").read_bytes(),
+        str(Path(__file__).with_name("report.typ")),
         font_paths=[_FONTS],
         sys_inputs={"report": json.dumps(document)},
     )

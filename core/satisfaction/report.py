@@ -68,7 +68,7 @@ class Report:
 
     @property
     def days(self) -> np.ndarray:
-        return np.arange(self.first, self.last + timedelta(1), dtype="datetime64[D]")
+        return np.arange(np.datetime64(self.first), np.datetime64(self.last) + 1)
 
 
 def period(site: Overview, first: date | None, last: date | None) -> tuple[date, date]:

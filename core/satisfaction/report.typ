@@ -20,9 +20,7 @@
 #let fitted(body) = layout(room => {
   let content = block(width: room.width, breakable: false, body)
   let factor = calc.min(1, room.height / measure(content).height * 0.995)
-  if factor == 1 { content } else {
-    scale(factor * 100%, reflow: true, block(width: room.width / factor, breakable: false, body))
-  }
+  align(center, scale(factor * 100%, reflow: true, align(left, content)))
 })
 
 #let summary = {
@@ -34,7 +32,7 @@
     small(figure.label)
     block(above: 7pt, below: 7pt, text(18pt, figure.value))
     small(figure.note)
-    if figure.change != none { linebreak(); small[#figure.change #words.against] }
+    if figure.change != none { linebreak(); small(figure.change) }
   }))
 
   heading(words.findings)

@@ -81,7 +81,7 @@ def visit_tables(
 
 def fix_tables(engine: sa.Engine, first: date | None, last: date | None) -> Iterator[pd.DataFrame]:
     fixes = schema.fixes
-    query = sa.select(schema.spots.c.name, fixes.c["day", "description", "window_days"])
+    query = sa.select(schema.spots.c.name, *fixes.c["day", "description", "window_days"])
     query = query.join_from(fixes, schema.spots).order_by(fixes.c.day, fixes.c.id)
     with reading(engine) as connection:
         rows = connection.execute(

@@ -50,7 +50,8 @@ def row_ids(contents: pd.DataFrame) -> pd.Series:
 
 
 def new_rows(connection: sa.Connection, table: sa.Table, rows: pd.DataFrame) -> pd.DataFrame:
-    ids, known = sorted(rows["id"].tolist()), []
+    ids = sorted(rows["id"].tolist())
+    known: list[int] = []
     query = sa.select(table.c.id).where(table.c.id.in_(sa.bindparam("ids", expanding=True)))
     for at in range(0, len(ids), _CHUNK_ROWS):
         known += connection.scalars(query, {"ids": ids[at : at + _CHUNK_ROWS]}).all()

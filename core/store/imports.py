@@ -57,7 +57,7 @@ def import_table(
     table = read(REQUIRED[kind], HEADERS.get(kind, ()), aliases)
     if table.cells.empty:
         return Imported(0, 0)
-    importers = {
+    importers: dict[Kind, Callable[[sa.Connection, Table], int]] = {
         "visits": partial(import_visits, own_model=own_model),
         "fixes": _fixes,
         "survey": _survey,

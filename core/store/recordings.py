@@ -40,7 +40,7 @@ def list_recordings(engine: sa.Engine, spot_id: int | None, name: str, limit: in
     count = sa.select(sa.func.count()).where(visits.c.recording_id == recordings.c.id)
     query = (
         sa.select(
-            recordings.c["id", "name", "kind"],
+            *recordings.c["id", "name", "kind"],
             schema.spots.c.name.label("spot"),
             recordings.c.start_ms.label("start"),
             recordings.c.seconds,

@@ -237,7 +237,7 @@ def _day(instant_ms: int, zone: ZoneInfo) -> date:
 def _visits(connection: sa.Connection, spot_id: int, from_ms: int, until_ms: int) -> pd.DataFrame:
     table = schema.visits
     columns = ["start_ms", "seconds", "expression", "model", *EXPRESSIONS]
-    query = sa.select(table.c[tuple(columns)]).where(
+    query = sa.select(*table.c[tuple(columns)]).where(
         table.c.spot_id == spot_id, table.c.start_ms >= from_ms, table.c.start_ms < until_ms
     )
     rows = connection.execute(query).all()

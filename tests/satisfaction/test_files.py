@@ -98,7 +98,11 @@ def test_a_large_site_with_long_names_fits_two_pages():
     bring(site, "visits", visits_csv(2, spots=names, hourly=1))
     for name in names[:9]:
         logbook.log_fix(site, name, date(2026, 3, 3), "word " * 59, 14)
-    assert len(pages(build_report(site))) == 2
+    document = pypdfium2.PdfDocument(render(build_report(site), "pdf"))
+    assert len(document) == 2
+    for page in document:
+        (footer,) = page.get_textpage().get_text_bounded(top=42).splitlines()
+        assert footer.startswith("VistaPulse")
 
 
 def test_an_empty_site_gives_every_file():
