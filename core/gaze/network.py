@@ -37,14 +37,10 @@ def train(
     if weights:
         model.set_weights(weights)
     (crops, dots), held_out = [(scaled(x), y * 2 - 1) for x, y in (training, validation)]
-    size, shuffle = batch_size(len(crops)), np.random.default_rng()
-    # `fit` spends longer setting up each epoch than these few batches take.
-    for _ in range(EPOCHS):
-        progress.begin_epoch()
-        order = shuffle.permutation(len(crops))
-        model.reset_metrics()
-        for batch in np.split(order, range(size, len(order), size)):
-            loss = model.train_on_batch(crops[batch], dots[batch])
-        model.reset_metrics()
-        progress.end_epoch({"loss": loss, "val_loss": model.test_on_batch(*held_out)})
+    reports = keras.callbacks.LambdaCallback(
+        on_epoch_begin=lambda *_: progress.begin_epoch(),
+        on_epoch_end=lambda _, losses: progress.end_epoch(losses),
+    )
+    size = batch_size(len(crops))
+    model.fit(crops, dots, size, EPOCHS, verbose=0, callbacks=[reports], validation_data=held_out)
     return model.get_weights()

@@ -31,13 +31,6 @@ def overlay(link: Link, attention_s: int) -> None:
             "recentre": [{"kind": "recentre", "steps": tasks.recentring_steps()}],
             "attend": [{"kind": "attend", "steps": tasks.attention_steps(attention_s)}],
         },
-        "refusals": {
-            "NotFoundError": _("No camera was found. Plug one in and reload the page."),
-            "NotAllowedError": _(
-                "The camera is blocked. Allow it in the browser's address bar and reload the page."
-            ),
-            "NotReadableError": _("Another program is using the camera. Close it and try again."),
-        },
         "texts": {
             "crop": _("Your eyes, at 50 × 25"),
             "off": _("Sit an arm's length from the screen, with light on your face."),

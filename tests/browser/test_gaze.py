@@ -115,9 +115,11 @@ def test_guided_calibration_leads_to_a_heat_map_of_where_one_looked(
     assert Image.open(io.BytesIO(downloaded(page, "Heat map"))).format == "PNG"
 
 
-def test_the_camera_goes_off_on_leaving(dashboard, open_browser):
+def test_the_camera_goes_off_on_leaving_and_no_other_host_is_asked(dashboard, open_browser):
     page = open_browser([astronaut()], FPS)
     page.add_init_script(_KEEP_TRACKS)
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
     page.goto(f"{dashboard}/gaze")
     page.frame_locator("iframe").get_by_role("button", name="Start camera").click()
     expect(page.get_by_text("Light is good")).to_be_visible()
@@ -125,14 +127,16 @@ def test_the_camera_goes_off_on_leaving(dashboard, open_browser):
     page.get_by_role("link", name="Spots").click()
     page.wait_for_function("tracks.every(track => track.readyState === 'ended')")
     expect(page.locator(".gaze-layer")).to_have_count(0)
+    assert [url for url in asked if url.startswith("http") and dashboard not in url] == []
 
 
 def test_a_missing_or_blocked_camera_is_explained(dashboard, open_browser):
     page = open_browser()
     page.goto(f"{dashboard}/gaze")
-    start = page.frame_locator("iframe").get_by_role("button", name="Start camera")
+    camera = page.frame_locator("iframe")
+    start = camera.get_by_role("button", name="Start camera")
     for refusal, message in [("NotFoundError", "No camera was"), ("NotAllowedError", "is blocked")]:
         start.evaluate(_REFUSE, refusal)
         start.click()
-        expect(page.get_by_text(message)).to_be_visible()
+        expect(camera.get_by_text(message)).to_be_visible()
     expect(button(page, "Calibrate")).to_be_disabled()

@@ -102,7 +102,7 @@ def test_errors_are_of_guesses_clipped_to_the_screen():
 def test_the_classic_network_learns_continues_and_survives_its_file(calibrated, look):
     for _ in range(2):
         calibrated.train()
-        calibrated.training.wait(300)
+        calibrated.training.wait()
         calibrated.finish_training()
     losses = calibrated.losses
     assert len(losses) == 40

@@ -58,14 +58,7 @@ class Overlay {
     for (const frame of document.querySelectorAll("iframe")) {
       if (frame.contentDocument) this.#watch(frame.contentDocument, () => frame.getBoundingClientRect());
     }
-    if (!this.#cameraOn) this.#onSight({ hints: [this.#whyOff()] });
-  }
-
-  // The camera's own frame shows a refusal only as the browser's error, in English.
-  #whyOff() {
-    const alert = document.querySelector("iframe")?.contentDocument?.querySelector("[role=alert]");
-    const refusal = this.data.refusals[alert?.textContent.split(":")[0]];
-    return refusal ? [false, refusal] : [null, this.data.texts.off];
+    if (!this.#cameraOn) this.#onSight({ hints: [[null, this.data.texts.off]] });
   }
 
   #watch(page, corner) {

@@ -36,7 +36,7 @@ class ScreenMap {
   }
 
   #frame() {
-    if (document.fullscreenElement) {
+    if (document.fullscreenElement || innerHeight === screen.height) {
       const zoom = screen.width / innerWidth;
       return { left: 0, top: screen.height - innerHeight * zoom, zoom };
     }
