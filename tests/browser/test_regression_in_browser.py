@@ -63,13 +63,13 @@ def test_a_learner_follows_a_link_trains_compares_and_brings_a_table(dashboard, 
             page.get_by_text("has 3 rows" if len(rows) == 3 else "id (names or ids)")
         ).to_be_visible()
     press(page, "main")
-    expect(page.get_by_text("Epoch 40 of 40")).to_be_visible()
+    expect(page.get_by_text("Epoch 100 of 100")).to_be_visible()
     expect(page.get_by_text("the network misses <b>*价格* by")).to_be_visible()
     page.get_by_role("tab", name="What it learnt").click()
     expect(page.get_by_text("leans most on area")).to_be_visible()
 
     page.get_by_text("简体中文").click()
-    expect(page.get_by_text("第 40 轮，共 40 轮")).to_be_visible()
+    expect(page.get_by_text("第 100 轮，共 100 轮")).to_be_visible()
     page.reload()
     expect(page.get_by_text("上传该表格即可重现这次训练")).to_be_visible()
     assert [a for a in addresses if not a.startswith((dashboard, "blob:", "data:"))] == []
