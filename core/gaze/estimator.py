@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 MIN_DOTS = 3  # fewer cannot span both axes
 RIDGE = 0.03  # of the features' variance; anything from 0.01 to 0.1 does as well
@@ -22,6 +23,8 @@ class Estimator:
         return features @ self.weights + self.origin
 
 
+# Beside live video, BLAS's threads spend longer waiting for each other than they save.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 def fit(features: np.ndarray, dots: np.ndarray) -> Estimator:
     """Learn from frames and the dots that were looked at. A dot may have many frames."""
     features = features.astype(float)

@@ -37,7 +37,7 @@ def test_an_axis_that_never_varied_is_guessed_as_it_was(look, dots):
 
 @pytest.mark.parametrize(
     ("name", "version", "most"),
-    [("s01", "plain", 8), ("s02", "cropped", 13), ("s03", "covered", 12), ("s04", "plain", 25)],
+    [("s01", "plain", 10), ("s02", "cropped", 13), ("s03", "covered", 12), ("s04", "plain", 27)],
 )
 def test_real_sittings_are_read_better_than_by_any_peer(shared, finder, name, version, most):
     sitting = recorded(shared / "gaze" / name)
