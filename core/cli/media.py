@@ -78,18 +78,33 @@ def analyze(
     from ..store.spots import clean_spot_name, site_zone
 
     spot, engine = clean_spot_name(spot), open_site()
-    start_utc = None if start is None else parse_start(start, site_zone(engine))
+    zone = site_zone(engine)
+    start_utc = None if start is None else parse_start(start, zone)
     if start_utc:
         check_one_start_fits(media_files(paths))
     reader = Reader()
 
     def store(path: Path, advance: Callable[[float], None]) -> None:
-        outcome = store_path(engine, spot, path, start_utc, reader, advance)
-        if outcome is None:
-            print(_("{file} was stored before, and is not counted again.", file=path))
+        stored = store_path(engine, spot, path, start_utc, reader, advance)
+        if stored is None:
+            print(
+                _(
+                    "{file} was stored before, and counts once. The Spots page can move it.",
+                    file=path,
+                )
+            )
             return
-        count = len(outcome.visits)
-        print(_("{file}: visits stored at {spot}: {count}", file=path, spot=spot, count=count))
+        outcome, began = stored
+        count, local = len(outcome.visits), f"{began.astimezone(zone):%Y-%m-%d %H:%M:%S}"
+        print(
+            _(
+                "{file}: visits stored at {spot}: {count}, from {start}",
+                file=path,
+                spot=spot,
+                count=count,
+                start=local,
+            )
+        )
         _remark(path, outcome.remarks())
 
     _for_each_file(paths, store)

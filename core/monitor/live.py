@@ -1,6 +1,7 @@
 """One browser's webcam: reads it beside the video, and records its visits once it has a spot."""
 
 import contextlib
+import logging
 import queue
 import threading
 import time
@@ -23,6 +24,7 @@ from .timeline import Timeline
 # A closed tab is noticed only half a minute later, and a stopped server never says so. Hence
 # visits are ended and stored as soon as frames have stopped for this long.
 SILENCE_S = 3.0
+LONGEST_PAUSE_S = 15.0  # after a longer one, such as the computer's sleep, a new run begins
 HEARTBEAT_S = 30.0  # how often a recording's length is stored while no visit ends
 
 
@@ -38,9 +40,16 @@ class Run:
         self.summary = self._timeline.summary([], Counter())
         self._fingerprint, self._start_utc = uuid.uuid4().hex, datetime.now(UTC)
         self._began: float | None = None
+        self._last_read = time.time()
         self._stored_visits, self._stored_s = 0, 0.0
 
+    @property
+    def lapsed(self) -> bool:
+        """By the wall clock, since the steady one stands still while a computer sleeps."""
+        return abs(time.time() - self._last_read) > LONGEST_PAUSE_S
+
     def read(self, clock_s: float, picture: np.ndarray) -> None:
+        self._last_read = time.time()
         self._began = clock_s if self._began is None else self._began
         self.readings = self._pipeline.read_frame(Frame(clock_s - self._began, picture))
         self._timeline.add(self.readings)
@@ -77,6 +86,8 @@ class LiveMonitor:
     def __init__(self) -> None:
         self.spot: str | None = None
         self.run: Run | None = None
+        self.fault: UserError | None = None
+        self._refused: set[Run] = set()
         self._reader = Reader()
         self._lock = threading.Lock()  # guards `_worker`, so that no frame is left without one
         self._worker: threading.Thread | None = None
@@ -111,20 +122,33 @@ class LiveMonitor:
 
     def _work(self) -> None:
         while True:
-            with contextlib.suppress(queue.Empty):
-                while message := self._inbox.get(timeout=SILENCE_S):
-                    self._read(*message)
-                self._camera_ended = True
-            if self.run:
-                self.run.finish()
+            fault = None
+            try:
+                with contextlib.suppress(queue.Empty):
+                    while message := self._inbox.get(timeout=SILENCE_S):
+                        self._read(*message)
+                    self._camera_ended = True
+            except Exception as error:  # one bad frame must not end the recording unseen
+                logging.getLogger(__name__).exception("Reading the camera failed")
+                fault = UserError("Reading the camera failed: {cause}", cause=str(error))
+            self._finish()
+            self.fault = fault or self.fault
             with self._lock:
                 if self._inbox.empty():
                     self._worker = None
                     return
 
     def _read(self, clock_s: float, picture: np.ndarray) -> None:
-        if self.run is None or self._camera_ended or self.run.spot != self.spot:
-            if self.run:
-                self.run.finish()
-            self.run, self._camera_ended = Run(self._reader, self.spot), False
-        self.run.read(clock_s, picture)
+        run = self.run
+        if run is None or self._camera_ended or run.lapsed or run.spot != self.spot:
+            self._finish()
+            run = self.run = Run(self._reader, self.spot)
+            self._camera_ended, self.fault = False, None
+        run.read(clock_s, picture)
+
+    def _finish(self) -> None:
+        """End the visits under way, and try again to store those that the database refused."""
+        runs = {*self._refused, self.run} if self.run else set()
+        for run in runs:
+            run.finish()
+        self._refused = {run for run in runs if run.failure}

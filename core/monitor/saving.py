@@ -23,8 +23,8 @@ def store_path(
     start_utc: datetime | None,
     reader: Reader,
     advance: Callable[[float], None],
-) -> Outcome | None:
-    """Analyse one file and store all of it or nothing. None if it was stored before."""
+) -> tuple[Outcome, datetime] | None:
+    """Analyse a file and store all of it or nothing. Gives its start too; None if known."""
     with open_file(path) as file:
         identity = fingerprint(file)
         if has_recording(engine, identity):
@@ -42,7 +42,8 @@ def store_path(
             for _step in analysis.steps():
                 advance(analysis.progress)
             outcome = analysis.outcome()
-    return outcome if save_recording(engine, spot, outcome.recording(identity, start_utc)) else None
+    is_new = save_recording(engine, spot, outcome.recording(identity, start_utc))
+    return (outcome, start_utc) if is_new else None
 
 
 def check_one_start_fits(paths: list[Path]) -> None:

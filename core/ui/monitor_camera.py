@@ -53,8 +53,8 @@ def _show_run(monitor: LiveMonitor, playing: bool, refreshing: bool) -> None:
         )
         return
     summary = run.summary
-    if run.failure:
-        shell.show_user_error(run.failure)
+    if error := run.failure or monitor.fault:
+        shell.show_user_error(error)
     if not refreshing and summary.visits.any():
         spot = run.spot or monitor.spot
         if run.spot and not run.failure:

@@ -44,7 +44,12 @@ def show_saving(batch: Batch) -> None:
         saved = [recording for recording in recordings if save_recording(engine, spot, recording)]
         if again := [recording.name for recording in recordings if recording not in saved]:
             names = shell.plain(", ".join(again))
-            st.info(_("{file} was stored before, and is not counted again.", file=names))
+            st.info(
+                _(
+                    "{file} was stored before, and counts once. The Spots page can move it.",
+                    file=names,
+                )
+            )
         if saved:
             count = sum(len(recording.visits) for recording in saved)
             st.success(_("Visits saved to {spot}: {count}.", spot=shell.plain(spot), count=count))

@@ -64,7 +64,11 @@ class Photo:
             if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip
                 image = image.convert("I").point(lambda level: level / 257).convert("L")
             image.thumbnail((WORKING_PX, WORKING_PX), reducing_gap=1.0)
-            picture = np.asarray(ImageOps.exif_transpose(image).convert("RGB"))
+            upright = ImageOps.exif_transpose(image)
+            if upright.has_transparency_data:  # on white, as viewers show it
+                paper = Image.new("RGBA", upright.size, "white")
+                upright = Image.alpha_composite(paper, upright.convert("RGBA"))
+            picture = np.asarray(upright.convert("RGB"))
         yield Frame(0.0, picture, longest / max(image.size))
 
 

@@ -55,3 +55,43 @@ def test_visits_stay_with_the_spot_that_was_chosen_at_the_time(stored_visits):
     settle(monitor)
     assert stored_visits().spot.tolist() == ["Gate", "Lake"]
     assert stored_visits().expression.tolist() == ["happy", "neutral"]
+
+
+def test_a_long_pause_is_a_gap_between_two_recordings(stored_visits, monkeypatch):
+    monitor = LiveMonitor()
+    monitor.spot = "Gate"
+    show(monitor, SMILING)
+    settle(monitor)
+    awake = time.time
+    monkeypatch.setattr(time, "time", lambda: awake() + 3600)
+    show(monitor, STERN)
+    monitor.end()
+    settle(monitor)
+    assert stored_visits().source_id.nunique() == 2
+
+
+def test_visits_that_the_database_refused_are_stored_when_it_is_back(stored_visits, monkeypatch):
+    monitor = LiveMonitor()
+    monitor.spot = "Gate"
+    with monkeypatch.context() as broken:
+        broken.setenv("VISTAPULSE_DATABASE_URL", "nonsense")
+        for head in (SMILING, STERN):
+            show(monitor, head)
+            monitor.end()
+            settle(monitor)
+        assert monitor.run.failure
+    monitor.end()
+    settle(monitor)
+    assert stored_visits().expression.tolist() == ["happy", "neutral"]
+
+
+def test_a_frame_that_cannot_be_read_is_reported_and_loses_no_visit(stored_visits):
+    monitor = LiveMonitor()
+    monitor.spot = "Gate"
+    show(monitor, SMILING)
+    while not monitor.fault:
+        monitor._send((time.monotonic(), scene()[..., 0]))
+        time.sleep(0.1)
+    monitor.end()
+    settle(monitor)
+    assert stored_visits().expression.tolist() == ["happy"]

@@ -160,3 +160,8 @@ def test_a_vast_photo_is_refused_before_it_is_unpacked(tmp_path):
     Image.new("1", (15_000, 15_000)).save(tmp_path / "vast.png")
     with pytest.raises(UserError, match="more than 210 million pixels"):
         read(tmp_path / "vast.png")
+
+
+def test_what_is_transparent_is_white(tmp_path):
+    Image.new("RGBA", (30, 30)).save(tmp_path / "sign.png")
+    assert (read(tmp_path / "sign.png")[2][0].picture == 255).all()
