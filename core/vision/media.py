@@ -170,7 +170,7 @@ def _open_container(file: BinaryIO, name: str) -> av.container.InputContainer:
     file.seek(0)
     options = {"format_whitelist": f"{VIDEO_FORMATS},{SOUND_FORMATS}", "protocol_whitelist": "none"}
     try:
-        return av.open(file, "r", container_options=options, metadata_errors="replace")
+        return av.open(file, "r", container_options=options)
     except (av.FFmpegError, OSError) as error:
         raise UserError(
             "{file} is not a photo or a video, or is too damaged to open.", file=name
