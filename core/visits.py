@@ -26,11 +26,11 @@ class ModelProfile:
 
 @dataclass(frozen=True)
 class Recording:
-    """A photo, a video or a webcam run, with the visits read from it."""
+    """A photo, a video, or an unbroken run of a webcam or camera, with the visits read from it."""
 
     fingerprint: str  # the same for the same content under any name
     name: str
-    kind: Literal["photo", "video", "webcam"]
+    kind: Literal["photo", "video", "webcam", "camera"]
     start_utc: datetime
     seconds: float
     model: ModelProfile

@@ -73,7 +73,7 @@ class Run:
             self._fingerprint, "webcam", "webcam", self._start_utc, seconds, self._model, visits
         )
         try:
-            extend_recording(open_site(), self.spot, recording)
+            extend_recording(open_site(), self.spot, recording, self._stored_visits)
         except UserError as error:
             self.failure = error
         else:

@@ -31,7 +31,7 @@ _LONGEST_S = 366 * 86_400
 _MOST_READINGS = 10**9
 # A model whose response is nearer to singular than this tells two expressions apart by noise alone.
 _WORST_CONDITION = 1000
-_KINDS = ("photo", "video", "webcam", "import")
+_KINDS = ("photo", "video", "webcam", "camera", "import")
 
 
 def import_visits(

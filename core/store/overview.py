@@ -8,6 +8,7 @@ import sqlalchemy as sa
 from . import schema, tallies
 from .database import reading, writing
 from .logbook import DayNote, Fix, fixes_in, notes_in
+from .retention import apply_retention
 from .spots import Spot, spots_in
 
 
@@ -25,6 +26,7 @@ class Overview:
 
 def overview(engine: sa.Engine) -> Overview:
     """Also cuts the days afresh, if the site follows a computer whose time zone has changed."""
+    apply_retention(engine)
     with reading(engine) as connection:
         if tallies.is_current(connection):
             return overview_in(connection)

@@ -1,5 +1,6 @@
 """What was analysed, and the visits read from it."""
 
+from dataclasses import replace
 from datetime import datetime
 
 import pandas as pd
@@ -24,15 +25,30 @@ def save_recording(engine: sa.Engine, spot: str, recording: Recording) -> bool:
     with writing(engine) as connection:
         if find_recording(connection, recording.fingerprint):
             return False
-        _append(connection, _begin(connection, spot, recording), recording)
+        _append(connection, _begin(connection, spot_for(connection, spot), recording), recording, 0)
         return True
 
 
-def extend_recording(engine: sa.Engine, spot: str, recording: Recording) -> None:
-    """For a running camera: add these visits to its recording, which the first call makes."""
+def extend_recording(engine: sa.Engine, spot: str, recording: Recording, earlier: int) -> None:
     with writing(engine) as connection:
         stored = find_recording(connection, recording.fingerprint)
-        _append(connection, stored or _begin(connection, spot, recording), recording)
+        extend_in(
+            connection, stored.spot_id if stored else spot_for(connection, spot), recording, earlier
+        )
+
+
+def extend_in(connection: sa.Connection, spot_id: int, recording: Recording, earlier: int) -> None:
+    """For a running camera: add these visits to its recording, which the first call makes.
+
+    They are numbered on from the `earlier` ones, so a call can be repeated without doubling any:
+    a writer whose connection broke cannot know whether its last call was stored.
+    """
+    stored = find_recording(connection, recording.fingerprint)
+    first_id = digest(recording.fingerprint) + earlier
+    ours = visits.c.id.between(first_id, first_id + len(recording.visits) - 1)
+    known = connection.execute(sa.select(sa.func.count()).where(ours)).scalar_one()
+    fresh = replace(recording, visits=recording.visits[known:])
+    _append(connection, stored or _begin(connection, spot_id, recording), fresh, earlier + known)
 
 
 def list_recordings(engine: sa.Engine, spot_id: int | None, name: str, limit: int) -> pd.DataFrame:
@@ -99,10 +115,10 @@ def milliseconds(instant: datetime) -> int:
     return round(instant.timestamp() * 1000)
 
 
-def _begin(connection: sa.Connection, spot: str, recording: Recording) -> sa.Row:
+def _begin(connection: sa.Connection, spot_id: int, recording: Recording) -> sa.Row:
     insert = recordings.insert().values(
         fingerprint=recording.fingerprint,
-        spot_id=spot_for(connection, spot),
+        spot_id=spot_id,
         name=one_line(recording.name),
         kind=recording.kind,
         start_ms=milliseconds(recording.start_utc),
@@ -111,10 +127,9 @@ def _begin(connection: sa.Connection, spot: str, recording: Recording) -> sa.Row
     return connection.execute(insert.returning(recordings)).one()
 
 
-def _append(connection: sa.Connection, stored: sa.Row, recording: Recording) -> None:
+def _append(connection: sa.Connection, stored: sa.Row, recording: Recording, earlier: int) -> None:
     remember_model(connection, recording.model)
-    count = sa.select(sa.func.count()).where(visits.c.recording_id == stored.id)
-    first_id = digest(recording.fingerprint) + connection.execute(count).scalar_one()
+    first_id = digest(recording.fingerprint) + earlier
     rows: list[dict] = [
         {
             "id": first_id + number,

@@ -5,7 +5,7 @@ import sqlalchemy as sa
 from ..labels import EXPRESSIONS
 
 # The newest migration. Knowing it here spares every start the import of Alembic.
-REVISION = "0001"
+REVISION = "0002"
 # The model of visits that name none: they are true labels, and need no correction.
 NO_MODEL = ""
 
@@ -19,6 +19,7 @@ site = sa.Table(
     sa.Column("zone", sa.Text),  # the computer's while this is empty
     sa.Column("tallied_zone", sa.Text),
     sa.Column("changes", sa.BigInteger, nullable=False),  # counts writes, so readers can cache
+    sa.Column("retention_days", sa.Integer),  # visits are kept for good while this is empty
 )
 
 spots = sa.Table(
@@ -45,7 +46,7 @@ recordings = sa.Table(
     sa.Column("fingerprint", sa.Text, nullable=False, unique=True),
     sa.Column("spot_id", sa.ForeignKey("spots.id"), nullable=False),
     sa.Column("name", sa.Text, nullable=False),
-    sa.Column("kind", sa.Text, nullable=False),  # photo, video, webcam or import
+    sa.Column("kind", sa.Text, nullable=False),  # photo, video, webcam, camera or import
     sa.Column("start_ms", sa.BigInteger, nullable=False),
     sa.Column("seconds", sa.Double, nullable=False),
     sa.Index("recordings_by_spot", "spot_id", "start_ms"),
@@ -110,4 +111,46 @@ ratings = sa.Table(
     sa.Column("spot_id", sa.ForeignKey("spots.id"), nullable=False),
     sa.Column("day", sa.Date, nullable=False, index=True),
     sa.Column("rating", sa.Double, nullable=False),
+)
+
+sources = sa.Table(
+    "sources",
+    metadata,
+    sa.Column("id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("spot_id", sa.ForeignKey("spots.id"), nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("kind", sa.Text, nullable=False),  # network, usb or folder
+    sa.Column("address", sa.Text, nullable=False),
+    sa.Column("login", sa.Text, nullable=False),
+    sa.Column("password", sa.Text, nullable=False),
+    sa.Column("paused", sa.Boolean, nullable=False),
+    sa.Column("hours", sa.JSON, nullable=False),
+    sa.Column("zones", sa.JSON, nullable=False),
+    # The one machine that may read it, so that no visit is counted twice.
+    sa.Column("holder", sa.Text),
+    sa.Column("held_from_ms", sa.BigInteger),
+    sa.Column("held_until_ms", sa.BigInteger),
+)
+
+# What state each source was in, and when.
+spells = sa.Table(
+    "spells",
+    metadata,
+    sa.Column("source_id", sa.ForeignKey("sources.id"), primary_key=True),
+    sa.Column("start_ms", sa.BigInteger, primary_key=True),
+    sa.Column("until_ms", sa.BigInteger, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("remark", sa.JSON),
+)
+
+# What became of each file in a watched folder.
+source_files = sa.Table(
+    "source_files",
+    metadata,
+    sa.Column("source_id", sa.ForeignKey("sources.id"), primary_key=True),
+    sa.Column("path", sa.Text, primary_key=True),
+    sa.Column("version", sa.Text, nullable=False),  # its size and time, to notice a new file there
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("remark", sa.JSON),
+    sa.Column("start_ms", sa.BigInteger),  # as a manager gave it
 )

@@ -35,7 +35,7 @@ def clean_spot_name(text: str) -> str:
     name = one_line(text)
     if not name:
         raise UserError("A spot needs a name.")
-    return _short(name)
+    return short_name(name)
 
 
 def spot_names(engine: sa.Engine) -> list[str]:
@@ -90,7 +90,8 @@ def merge_spots(engine: sa.Engine, spot_id: int, into_id: int) -> None:
     with writing(engine) as connection:
         if len({spot_id, into_id} & {spot.id for spot in spots_in(connection)}) < 2:
             raise UserError("Choose two different spots to merge.")
-        for table in (schema.recordings, schema.visits, schema.fixes, schema.ratings):
+        owned = schema.recordings, schema.visits, schema.fixes, schema.ratings, schema.sources
+        for table in owned:
             ours = table.update().where(table.c.spot_id == spot_id)
             connection.execute(ours.values(spot_id=into_id))
         connection.execute(schema.tallies.delete().where(schema.tallies.c.spot_id == spot_id))
@@ -112,12 +113,12 @@ def change_site(engine: sa.Engine, name: str, zone: str) -> None:
     if zone not in available_timezones():
         raise UserError("{zone} is not a known time zone.", zone=zone)
     with writing(engine) as connection:
-        connection.execute(schema.site.update().values(name=_short(one_line(name)), zone=zone))
+        connection.execute(schema.site.update().values(name=short_name(one_line(name)), zone=zone))
         if not tallies.is_current(connection):
             tallies.recount_all(connection)
 
 
-def _short(name: str) -> str:
+def short_name(name: str) -> str:
     if len(name) > LONGEST_NAME:
         raise UserError("A name can have at most {limit} characters.", limit=LONGEST_NAME)
     return name

@@ -252,7 +252,7 @@ def _filmed(
     end_ms = table.c.start_ms + table.c.seconds * 1000
     query = sa.select(table.c.start_ms, end_ms).where(
         table.c.spot_id == spot_id,
-        table.c.kind.in_(["video", "webcam"]),
+        table.c.kind.in_(["video", "webcam", "camera"]),
         table.c.start_ms < until_ms,
         end_ms > from_ms,
     )

@@ -17,6 +17,7 @@ _KINDS = {
     "photo": N_("Photo"),
     "video": N_("Video"),
     "webcam": N_("Webcam"),
+    "camera": N_("Camera"),
     "import": N_("Imported table"),
 }
 

@@ -60,10 +60,12 @@ def test_a_recording_that_fails_leaves_nothing(site):
 
 def test_a_webcam_grows_across_midnight(site):
     run = recording("happy", start="2026-05-01T23:59+08:00", seconds=10, kind="webcam")
-    extend_recording(site, "Gate", run)
-    extend_recording(site, "Gate", replace(run, visits=(), seconds=70))
+    for _repeat_after_a_lost_answer in range(2):
+        extend_recording(site, "Gate", run, 0)
+    extend_recording(site, "Gate", replace(run, visits=(), seconds=70), 1)
     late = replace(run.visits[0], offset_s=80)
-    extend_recording(site, "Gate", replace(run, visits=(late, run.visits[0]), seconds=90))
+    extend_recording(site, "Gate", replace(run, visits=(late,), seconds=85), 1)
+    extend_recording(site, "Gate", replace(run, visits=(late, run.visits[0]), seconds=90), 1)
     assert hourly(site) == {("Gate", "2026-05-01 23"): 2, ("Gate", "2026-05-02 0"): 1}
     assert list(hourly(site, "filmed_s").values()) == [60, 30]
     assert list_recordings(site, None, "", 10)[["seconds", "visits"]].values.tolist() == [[90, 3]]
