@@ -2,11 +2,19 @@
 
 import importlib
 import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
 import streamlit as st
+from starlette.middleware import Middleware
+from streamlit.web.server.server_util import get_display_address, get_url
 
+from core.cli.welcome import welcome
 from core.language import _
 from core.ui import gaze_routes, shell
+from core.ui.access import is_manager, require_manager
+from core.ui.gate import Gate
+from core.ui.seats import require_seat
 
 # The home page's libraries load while the browser is still loading Streamlit's own script.
 warm_up = threading.Thread(
@@ -18,16 +26,40 @@ warm_up.start()
 def main() -> None:
     warm_up.join()
     shell.choose_language()
+    manager = is_manager()
+    spots = st.Page("pages/spots.py", title=_("Spots"), icon=":material/location_on:")
+    sign_in = st.Page(
+        "pages/sign_in.py", title=_("Access") if manager else _("Sign in"), icon=":material/key:"
+    )
     pages = [
         st.Page("pages/report.py", title=_("Report"), icon=":material/insights:", default=True),
         st.Page("pages/monitor.py", title=_("Expression monitor"), icon=":material/videocam:"),
-        st.Page("pages/spots.py", title=_("Spots"), icon=":material/location_on:"),
+        spots,
         st.Page("pages/gaze.py", title=_("Gaze calibration"), icon=":material/visibility:"),
         st.Page(
             "pages/regression.py", title=_("Regression playground"), icon=":material/ssid_chart:"
         ),
+        sign_in,
     ]
-    shell.run(pages)
+    page = shell.navigate(pages)
+    if page is spots and not require_manager():
+        return
+    if manager or page is sign_in or require_seat():
+        with shell.errors_shown():
+            page.run()
 
 
-app = st.App(main, routes=gaze_routes.ROUTES, on_script_error=shell.show_user_error)
+@asynccontextmanager
+async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    address = get_url(get_display_address(st.get_option("server.address")))
+    welcome(address, open_browser=not st.get_option("server.headless"))
+    yield
+
+
+app = st.App(
+    main,
+    lifespan=lifespan,
+    routes=gaze_routes.ROUTES,
+    middleware=[Middleware(Gate)],
+    on_script_error=shell.show_user_error,
+)

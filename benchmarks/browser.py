@@ -15,6 +15,8 @@ import av
 import numpy as np
 from playwright.sync_api import Page, sync_playwright
 
+from core.access.passes import cookie_name, issue_pass
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -23,11 +25,11 @@ def find_chromium() -> str | None:
 
 
 @contextlib.contextmanager
-def serve(log: Path) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
+def serve(log: Path, headless: bool = True) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
     """Start the dashboard on a free port, and give its address and process once it answers."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.headless={headless}"]
     with log.open("w") as out:
         server = subprocess.Popen(
             [*command, f"--server.port={port}"], cwd=ROOT, stdout=out, stderr=out
@@ -48,11 +50,17 @@ def serve(log: Path) -> Iterator[tuple[str, subprocess.Popen[bytes]]]:
 
 @contextlib.contextmanager
 def browsers(scratch: Path) -> Iterator[Callable[..., Page]]:
-    """Gives a function that opens a tab in a new Chromium, whose webcam loops the RGB frames."""
+    """Gives a function that opens a tab in a new Chromium, whose webcam loops the RGB frames.
+
+    The browser is signed in to the site that `VISTAPULSE_HOME` names at that moment.
+    """
     with sync_playwright() as playwright, contextlib.ExitStack() as opened:
 
         def launch(
-            webcam: Iterable[np.ndarray] | None = None, fps: int = 25, **context: Any
+            webcam: Iterable[np.ndarray] | None = None,
+            fps: int = 25,
+            signed_in: bool = True,
+            **context: Any,
         ) -> Page:
             flags = ["--allow-loopback-in-peer-connection", "--disable-background-networking"]
             if webcam is not None:
@@ -65,18 +73,26 @@ def browsers(scratch: Path) -> Iterator[Callable[..., Page]]:
                 ]
             browser = playwright.chromium.launch(executable_path=find_chromium(), args=flags)
             opened.callback(browser.close)
-            page = browser.new_page(**{"viewport": {"width": 1366, "height": 900}} | context)
-            page.set_default_timeout(60_000)
+            tabs = browser.new_context(**{"viewport": {"width": 1366, "height": 900}} | context)
+            tabs.set_default_timeout(60_000)
+            page = tabs.new_page()
+            if signed_in:
+                sign_in(page)
             return page
 
         yield launch
 
 
+def sign_in(page: Page) -> None:
+    cookie = {"name": cookie_name(), "value": issue_pass(1), "domain": "localhost", "path": "/"}
+    page.context.add_cookies([cookie])
+
+
 def _write_y4m(path: Path, pictures: Iterable[np.ndarray], fps: int) -> None:
     with av.open(str(path), "w") as container:
         stream = container.add_stream("rawvideo", fps)
-        stream.pix_fmt = "yuv420p"
+        stream.cctx.pix_fmt = "yuv420p"
         for number, picture in enumerate(pictures):
             if number == 0:
-                stream.height, stream.width = picture.shape[:2]
+                stream.cctx.height, stream.cctx.width = picture.shape[:2]
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))

@@ -3,6 +3,7 @@
 A recorded sitting plays as a 30 Hz webcam.
 """
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,6 +30,7 @@ def main() -> None:
     sitting = recorded(FOLDER / "s01")
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
+        os.environ["VISTAPULSE_HOME"] = str(scratch / "home")
         with serve(scratch / "server.log") as (address, _), browsers(scratch) as launch:
             page = launch([sitting.picture(0)])
             sit_down(page, address, sitting, range(40), FPS)

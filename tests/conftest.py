@@ -1,3 +1,4 @@
+import functools
 import os
 import shutil
 import subprocess
@@ -8,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from benchmarks.browser import browsers, find_chromium, serve
+from core.access.passes import issue_pass
 from core.language import set_language
 
 ROOT = Path(__file__).parents[1]
@@ -32,6 +34,17 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     set_language("en")
     return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def manager(home, monkeypatch):
+    """Pages that AppTest runs have no cookies, so they are handed a manager's pass."""
+    monkeypatch.setattr("core.ui.access.own_pass", functools.cache(lambda: issue_pass(1)))
+
+
+@pytest.fixture
+def demo_user(manager, monkeypatch):
+    monkeypatch.setattr("core.ui.access.own_pass", lambda: None)
 
 
 @pytest.fixture(scope="session")
@@ -75,7 +88,10 @@ def dashboard(chromium, home, tmp_path):
 
 @pytest.fixture
 def open_browser(chromium, tmp_path):
-    """Opens a tab in a new Chromium. `webcam` is RGB frames, which it plays in a loop."""
+    """Opens a tab in a new Chromium, as a manager unless `signed_in` is False.
+
+    `webcam` is RGB frames, which it plays in a loop.
+    """
     from playwright.sync_api import expect
 
     expect.set_options(timeout=60_000)

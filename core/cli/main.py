@@ -11,6 +11,7 @@ import typer
 from ..errors import UserError
 from ..language import set_language
 from . import fit, gaze, media, model, site
+from .welcome import terminal_language
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for module in (media, site, gaze, fit):
@@ -34,7 +35,7 @@ def dashboard(context: typer.Context, port: int | None = None) -> None:
 
 
 def main() -> None:
-    set_language(os.environ.get("LC_ALL") or os.environ.get("LANG"))
+    set_language(terminal_language())
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         app()

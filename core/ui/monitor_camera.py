@@ -7,6 +7,7 @@ from ..language import _, language, speaking
 from ..monitor.files import set_aside_remarks
 from ..monitor.live import LiveMonitor
 from . import shell
+from .access import is_manager
 from .monitor_charts import show_counts, show_timeline
 from .spot_picker import pick_spot
 from .webcam import webcam
@@ -28,8 +29,10 @@ def show_camera() -> None:
 
     left, right = st.columns(2, gap="large")
     with left:
-        monitor.spot = pick_spot(_("Record visits at"), "camera_spot")
-        if monitor.spot:
+        monitor.spot = pick_spot(_("Record visits at"), "camera_spot") if is_manager() else None
+        if not is_manager():
+            st.caption(_("Just trying: nothing is stored. Only managers can record visits."))
+        elif monitor.spot:
             spot = shell.plain(monitor.spot)
             st.caption(_("While the camera is on, visits are stored at {spot}.", spot=spot))
         else:
@@ -44,7 +47,8 @@ def show_camera() -> None:
 
 def _show_run(monitor: LiveMonitor, playing: bool, refreshing: bool) -> None:
     shell.choose_language()
-    if refreshing and not playing and not monitor.busy:
+    signed_out = monitor.spot and not is_manager()
+    if signed_out or (refreshing and not playing and not monitor.busy):
         st.rerun()
     run = monitor.run
     if run is None:
@@ -55,7 +59,7 @@ def _show_run(monitor: LiveMonitor, playing: bool, refreshing: bool) -> None:
     summary = run.summary
     if error := run.failure or monitor.fault:
         shell.show_user_error(error)
-    if not refreshing and summary.visits.any():
+    if not refreshing and summary.visits.any() and is_manager():
         spot = run.spot or monitor.spot
         if run.spot and not run.failure:
             st.success(_("These visits are stored at {spot}.", spot=shell.plain(run.spot)))

@@ -7,6 +7,8 @@ from ..csv_text import csv_file
 from ..language import _
 from ..monitor.batch import Batch, Result
 from . import shell
+from .access import is_manager
+from .gate import DEMO_UPLOAD_MB
 from .monitor_charts import show_counts, show_timeline
 from .monitor_saving import show_saving
 
@@ -21,6 +23,7 @@ def show_files() -> None:
         accept_multiple_files=True,
         key="uploads",
         disabled=running,
+        max_upload_size=None if is_manager() else DEMO_UPLOAD_MB,
     )
     with st.container(horizontal=True):
         if st.button(_("Analyse"), type="primary", disabled=running or not uploads):

@@ -13,6 +13,7 @@ from ..store.database import open_site
 from ..store.recordings import save_recording
 from ..store.spots import site_zone
 from . import shell
+from .access import require_manager
 from .spot_picker import pick_spot
 
 EXAMPLE = "2026-05-01 09:30"
@@ -21,6 +22,8 @@ MOST_ROWS_UNFOLDED = 5
 
 def show_saving(batch: Batch) -> None:
     st.subheader(_("Save to a spot"), anchor=False)
+    if not require_manager():
+        return
     engine = open_site()
     zone = site_zone(engine)
     st.caption(_("Check when each file began. Times are in {zone}.", zone=shell.plain(zone.key)))

@@ -11,6 +11,7 @@ from ..satisfaction.demo import demo_site
 from ..satisfaction.report import Report, build_report, period
 from ..store.database import open_site, scratch_site, site_exists
 from ..store.overview import Overview, overview
+from .access import is_manager, require_manager
 from .report_changes import ANY_DAY
 
 _CHOICES = ("from", "to", "spot", "focus")
@@ -26,7 +27,8 @@ class Shown:
 
 def choose_site() -> Shown:
     """The demo while the real site is empty, and otherwise whichever the switch says."""
-    real = overview(open_site()) if site_exists() else None
+    manager = is_manager()
+    real = overview(open_site()) if manager and site_exists() else None
     empty = not (real and real.extent)
     usual = "demo" if empty else "real"
     names = {"real": _("Your site"), "demo": _("Demo site")}
@@ -41,12 +43,14 @@ def choose_site() -> Shown:
     )
     link("site", choice if choice != usual else None)
     if choice == "real":
+        if not require_manager():
+            st.stop()
         return Shown(open_site(), real or overview(open_site()), False, empty)
     # Each browser has its own copy, so that anyone may try logging a fix.
     key = f"demo-{language()}"
     if key not in st.session_state:
         st.session_state[key] = scratch_site(like=_demo(date.today(), language()))
-    return Shown(st.session_state[key], overview(st.session_state[key]), True, empty)
+    return Shown(st.session_state[key], overview(st.session_state[key]), True, empty and manager)
 
 
 def choose_report(shown: Shown) -> Report:

@@ -19,7 +19,8 @@ def choose_language() -> None:
     set_language(st.session_state.get("language") or st.query_params.get("lang", st.context.locale))
 
 
-def run(pages: list[StreamlitPage]) -> None:
+def navigate(pages: list[StreamlitPage]) -> StreamlitPage:
+    """Draw the menu, the title and the language switch, and give the page that is to run."""
     # Unless an icon is set before the navigation, the browser fetches the page's from Google.
     st.set_page_config(page_icon="🏞️", layout="wide")
     page = st.navigation(pages, position="top")
@@ -42,8 +43,7 @@ def run(pages: list[StreamlitPage]) -> None:
     if "lang" in st.query_params or not (st.context.locale or "en").startswith(language()):
         st.query_params["lang"] = language()
     st.session_state["page_runs"] = st.session_state.get("page_runs", 0) + 1
-    with errors_shown():
-        page.run()
+    return page
 
 
 def plain(text: object) -> str:
