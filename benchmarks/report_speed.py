@@ -1,4 +1,4 @@
-"""A year of 50 spots and 5 million visits, and the first screen of a new installation.
+"""A year of 50 spots and 5 million visits.
 
     python -m benchmarks.report_speed FOLDER [--build] [--browser]
 
@@ -7,10 +7,6 @@
 
 import argparse
 import os
-import shutil
-import socket
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -27,6 +23,8 @@ from core.store import logbook, schema, tallies
 from core.store.database import open_site, reading, writing
 from core.store.import_rows import insert_rows
 from core.store.spots import spot_for
+
+from .browser import browsers, serve
 
 SPOTS, VISITS = 50, 5_000_000
 FIRST, LAST = date(2025, 1, 1), date(2025, 12, 31)
@@ -86,39 +84,20 @@ def in_process() -> None:
 
 def in_browser(home: Path, addresses: dict[str, str]) -> None:
     """The first address is timed from starting the server, and the others from opening them."""
-    from playwright.sync_api import sync_playwright
-
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.set_default_timeout(120_000)
-        command = [sys.executable, "-m", "streamlit", "run", "app.py", "--server.headless=true"]
-        environment = os.environ | {"VISTAPULSE_HOME": str(home)}
-        start = time.perf_counter()
-        server = psutil.Popen(
-            [*command, f"--server.port={port}"], env=environment, stdout=subprocess.DEVNULL
-        )
-        try:
-            while server.poll() is None and not _listening(port):
-                time.sleep(0.05)
+    os.environ["VISTAPULSE_HOME"] = str(home)
+    with tempfile.TemporaryDirectory() as scratch, browsers(Path(scratch)) as launch:
+        page, start = launch(), time.perf_counter()
+        with serve(Path(scratch) / "log") as (server, process):
             for name, address in addresses.items():
-                page.goto(f"http://localhost:{port}/{address}", wait_until="commit")
+                page.goto(f"{server}/{address}", wait_until="commit")
                 page.get_by_text("Readable visits:").first.wait_for()
                 words = time.perf_counter() - start
                 page.get_by_test_id("stVegaLiteChart").nth(3).locator(".marks").first.wait_for()
-                charts, megabytes = time.perf_counter() - start, server.memory_info().rss >> 20
+                charts = time.perf_counter() - start
+                megabytes = psutil.Process(process.pid).memory_info().rss >> 20
                 print(f"{name}: figures {words:.1f} s, every chart {charts:.1f} s, {megabytes} MB")
                 page.wait_for_timeout(1000)
                 start = time.perf_counter()
-        finally:
-            server.terminate()
-            server.wait()
-
-
-def _listening(port: int) -> bool:
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
 if __name__ == "__main__":
@@ -132,8 +111,6 @@ if __name__ == "__main__":
     if arguments.build:
         build()
     elif arguments.browser:
-        with tempfile.TemporaryDirectory() as empty:
-            in_browser(Path(empty), {"new installation, from starting the server (5 s)": ""})
         pages = {
             "large site, from starting the server": "?from=2025-06-01&to=2025-06-28",
             "four weeks (2 s, 1 GB)": "",

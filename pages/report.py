@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.language import _
 from core.satisfaction import wording
-from core.ui import report_changes, report_forms, report_site, report_summary
+from core.ui import report_changes, report_forms, report_site, report_summary, report_tabs
 from core.ui.shell import plain
 
 report_changes.show_done()
@@ -36,12 +36,7 @@ report_summary.figures(report)
 # Altair takes a second to load, and the answers above need not wait for it.
 from core.ui import report_charts  # noqa: E402
 
-all_spots, one_spot, fixes, notes, survey, imports = st.tabs(
-    [_("All spots"), _("One spot"), _("Fixes"), _("Noted days"), _("Survey"), _("Import")],
-    key="view",
-    on_change="rerun",
-    bind="query-params",
-)
+all_spots, one_spot, fixes, notes, survey, imports = report_tabs.tabs()
 if all_spots.open and report.totals.visits:
     with all_spots:
         report_charts.all_spots(report)

@@ -1,5 +1,7 @@
 """The commands that take data into and out of the real site."""
 
+import os
+import stat
 import sys
 from datetime import datetime
 from functools import partial
@@ -28,6 +30,7 @@ def export(what: Literal["visits", "fixes"], first: First = None, last: Last = N
     from ..store.database import open_site
 
     tables = {"visits": exports.visit_tables, "fixes": exports.fix_tables}[what]
+    _mark_file_as_utf8()
     _print(csv_text(pd.DataFrame(columns=exports.HEADERS[what])))
     for table in tables(open_site(), first and first.date(), last and last.date()):
         _print(csv_text(table, header=False))
@@ -93,9 +96,17 @@ def report(
     if output:
         _save(output, files.render(built, form))
     elif form == "csv":
+        _mark_file_as_utf8()
         _print(csv_text(files.csv_table(built, sheets.spots(built))))
     else:
         sys.stdout.buffer.write(files.render(built, form))
+
+
+def _mark_file_as_utf8() -> None:
+    """Excel needs a byte-order mark to read Chinese. A program on a pipe does not."""
+    target = os.fstat(sys.stdout.fileno())
+    if stat.S_ISREG(target.st_mode) and not target.st_size:
+        _print("\ufeff")
 
 
 def _print(text: str) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..labels import COLOURS
-from ..language import _, translate
+from ..language import _, language, translate
 from ..store.logbook import runs
 from ..store.tallies import DWELL_EDGES_S
 from . import views, wording
@@ -25,7 +25,8 @@ _LEAST_COLOUR_SPAN = 15
 _CHANCE_POINTS = 3 * 60
 # More cells than this are too narrow to point at, so days are then joined into weeks.
 _MOST_COLUMNS = 92
-_DAY_FORMAT = "%-m/%-d"
+# For reports of up to a year, and for longer ones.
+_DAY_FORMATS = {"en": ("%b %-d", "%b %Y"), "zh": ("%-m月%-d日", "%Y年%-m月")}
 
 Chart = alt.Chart | alt.LayerChart | alt.FacetChart
 
@@ -80,10 +81,15 @@ def trend(report: Report, spot: str | None) -> Chart:
     days = views.trend(report, spot)
     base = alt.Chart(_dated(days)).encode(x=_days(report))
     tips = _tips("day", "visits", "index", "trend", "low", "high")
+    alone = days["trend"].shift(1).isna() & days["trend"].shift(-1).isna()
     size = 36 if len(days) <= _MOST_COLUMNS else 8
     layers = [
         base.mark_area(color=TEAL, opacity=0.18).encode(y=_index("low"), y2="high:Q"),
         base.mark_line(color=TEAL).encode(y="trend:Q"),
+        # A band needs two days in a row. A day on its own has its interval as a bar.
+        alt.Chart(_dated(days[alone]))
+        .mark_rule(color=TEAL, strokeWidth=8, opacity=0.3)
+        .encode(x="day:T", y="low:Q", y2="high:Q"),
         base.mark_circle(color=GREY, size=size).encode(y="index:Q", tooltip=tips),
     ]
     events = [(day, note.note, GREY, 24) for day, _last, note in runs(report.notes)] + [
@@ -139,22 +145,25 @@ def week(report: Report, spot: str | None) -> Chart:
     )
 
 
+def footfall(report: Report, spot: str | None) -> Chart:
+    """Visits by hour of the day, which can be drawn from the first visit on."""
+    hours = views.week(report, spot).groupby("hour", as_index=False)["visits"].sum()
+    day = range(min([8, *hours["hour"]]), max([18, *hours["hour"]]) + 1)
+    across = alt.X("hour:O", title=heading("hour"), axis=_UPRIGHT, scale=_in_order(list(day)))
+    return _bars(hours, across)
+
+
 def dwell(counts: pd.DataFrame) -> Chart:
     classes = [f"{low}-{high}" for low, high in pairwise((0, *DWELL_EDGES_S))]
-    return (
-        alt.Chart(counts.assign(seconds=[*classes, f"{DWELL_EDGES_S[-1]}+"]), height=250)
-        .mark_bar(color=TEAL, cornerRadiusEnd=3)
-        .encode(
-            x=alt.X("seconds:N", sort=None, title=_("Seconds in view"), axis=_UPRIGHT),
-            y=alt.Y("visits:Q", title=heading("visits"), axis=alt.Axis(tickMinStep=1)),
-            tooltip=_tips("visits"),
-        )
+    return _bars(
+        counts.assign(seconds=[*classes, f"{DWELL_EDGES_S[-1]}+"]),
+        alt.X("seconds:N", sort=None, title=_("Seconds in view"), axis=_UPRIGHT),
     )
 
 
 def crowding(levels: pd.DataFrame) -> Chart:
     base = alt.Chart(levels).encode(
-        x=alt.X("crowd:Q", title=heading("crowd"), scale=alt.Scale(zero=False, padding=20)),
+        x=alt.X("crowd:Q", title=heading("crowd")).scale(zero=False, padding=20).axis(tickCount=6),
         tooltip=_tips("crowd", "visits", "index", "low", "high"),
     )
     return alt.layer(
@@ -193,7 +202,18 @@ def agreement(report: Report) -> Chart:
 
 
 _NAMES = alt.Axis(labelLimit=150, labelOverlap=False, ticks=False, domain=False, labelPadding=6)
-_UPRIGHT = alt.Axis(labelAngle=0)
+_UPRIGHT = alt.Axis(labelAngle=0, labelOverlap=True)
+
+
+def _bars(counts: pd.DataFrame, across: alt.X) -> Chart:
+    whole = alt.Axis(tickMinStep=1, format=",d")
+    return (
+        alt.Chart(counts, height=250)
+        .mark_bar(color=TEAL, cornerRadiusEnd=3)
+        .encode(
+            across, alt.Y("visits:Q", title=heading("visits"), axis=whole), tooltip=_tips("visits")
+        )
+    )
 
 
 def _in_order(values: pd.Series | list) -> alt.Scale:
@@ -211,7 +231,8 @@ def _days(report: Report) -> alt.X:
 
 def _day_axis(report: Report) -> alt.Axis:
     ticks = [_local(day) for day in report.days[:: ceil(len(report.days) / 8)]]
-    return alt.Axis(format=_DAY_FORMAT, values=ticks, grid=False, labelOverlap=True)
+    form = _DAY_FORMATS[language()][len(report.days) > 366]
+    return alt.Axis(format=form, values=ticks, grid=False, labelOverlap=True, labelSeparation=8)
 
 
 def _local(day: np.datetime64) -> dict[str, int]:

@@ -3,11 +3,12 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, cast, get_args
 
 import pandas as pd
 
 from ..csv_text import csv_file
+from ..errors import UserError
 from ..language import language
 from . import sheets, views, wording
 from .report import Report
@@ -16,8 +17,10 @@ Format = Literal["json", "csv", "xlsx", "pdf"]
 
 
 def format_of(path: Path | None) -> Format:
-    ending = path.suffix.lower()[1:] if path else ""
-    return next((form for form in get_args(Format) if form == ending), "json")
+    ending = (path.suffix.lower()[1:] if path else "") or "json"
+    if ending not in get_args(Format):
+        raise UserError("Name the file .pdf, .xlsx, .csv or .json, or give --format.")
+    return cast(Format, ending)
 
 
 def render(report: Report, form: Format) -> bytes:

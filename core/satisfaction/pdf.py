@@ -9,7 +9,7 @@ import typst
 import vl_convert
 
 from ..language import _, language
-from . import charts, sheets, wording
+from . import charts, panels, sheets, wording
 from .report import Report
 
 # What two pages hold at a size that can be read. The workbook has the rest.
@@ -55,19 +55,15 @@ def pdf(report: Report) -> bytes:
             for f in wording.figures(report)
         ],
         "findings": findings,
-        "no_findings": wording.no_findings_text(report),
+        "no_findings": wording.no_findings_lines(report),
         "fixes": fixes,
         "spots": _spots(report),
-        "charts": _charts(report) if report.totals.readable else {},
+        "charts": _charts(report) if report.totals.visits else {},
         "remarks": remarks,
         "words": {
             "findings": _("Findings"),
             "fixes": _("Did the fixes work?"),
             "spots": _("Spots"),
-            "ranking": _("Spots ranked, with 95% intervals"),
-            "trend": _("Index by day, with the seven-day trend"),
-            "emotions": _("Visits by leading expression"),
-            "week": _("Index by weekday and hour"),
             "remarks": _("How to read this"),
         },
     }
@@ -99,16 +95,20 @@ def _spots(report: Report) -> list[list[str]]:
     return [header, *rows]
 
 
-def _charts(report: Report) -> dict[str, str]:
+def _charts(report: Report) -> dict[str, dict[str, str]]:
     vl_convert.register_font_directory(_FONTS)
-    drawn = {
-        "trend": _svg(charts.trend(report, None), 680, 210),
-        "emotions": _svg(charts.emotions(report, None), 300, 200),
-        "week": _svg(charts.week(report, None), 380, 200),
+    ranked = 1 < len(report.spots) <= MOST_CHARTED_SPOTS
+    sized = {
+        "trend": (panels.trend(report, None), 680, 210),
+        "emotions": (panels.emotions(report, None), 300, 200),
+        "hours": (panels.hours(report, None), 380, 200),
+        "ranking": (panels.ranking(report) if ranked else None, 680, 50 + 22 * len(report.spots)),
     }
-    if 1 < len(report.spots) <= MOST_CHARTED_SPOTS:
-        drawn["ranking"] = _svg(charts.ranking(report), 680, 50 + 22 * len(report.spots))
-    return drawn
+    return {
+        name: {"title": panel.title, "svg": _svg(panel.chart, width, height)}
+        for name, (panel, width, height) in sized.items()
+        if panel
+    }
 
 
 def _svg(chart: charts.Chart, width: int, height: int) -> str:

@@ -15,6 +15,7 @@ from ..store.database import reading
 from ..store.overview import Overview, overview, overview_in
 from ..store.spots import clean_spot_name
 from .agreement import Agreement, agreement
+from .coverage import Camera
 from .findings import Finding, find
 from .intervals import estimate, index_of
 from .scores import Daily, Hourly, Scorer, ratio
@@ -23,8 +24,6 @@ from .verdicts import WINDOWS_BEFORE, Verdict, judge
 DEFAULT_DAYS = 28
 # Three years. The work grows with the days asked for, whether or not they have data.
 LONGEST_DAYS = 1096
-# The site counts as open in the hours that hold all but this share of its visits at either end.
-_STRAY_VISITS = 0.005
 
 
 @dataclass(frozen=True)
@@ -124,7 +123,7 @@ def build_report(
     days = [before + timedelta(day) for day in range(2 * length)]
     left_out = {note.day for note in site.notes if note.left_out}
     open_days = np.array([earliest <= day <= latest and day not in left_out for day in days])
-    camera = _Camera(hourly.pick(chosen), open_days)
+    camera = Camera(hourly.pick(chosen), open_days)
     spot_ids, peer_names = [s.id for s in site.spots], [s.name for s in site.spots]
     known_until = history.pick(slice(None), slice((min(last, latest) - start).days + 1))
     unknown = ~np.isin(stored.models, [schema.NO_MODEL, *site.responses])
@@ -159,31 +158,6 @@ def _chosen(site: Overview, names: Sequence[str]) -> np.ndarray:
         if key not in known:
             raise UserError("There is no spot named {name}.", name=name)
     return np.array([not wanted or key in wanted for key in known], bool)
-
-
-class _Camera:
-    """When each spot was watched, and for how much of the site's opening hours."""
-
-    def __init__(self, hourly: Hourly, open_days: np.ndarray) -> None:
-        busy = hourly.visits > 0
-        # Photos and imported rows do not say when the camera ran: take first visit to last.
-        between = (
-            np.logical_or.accumulate(busy, 2)
-            & np.logical_or.accumulate(busy[..., ::-1], 2)[..., ::-1]
-        )
-        filmed = hourly.filmed_s.any(2, keepdims=True)
-        self._watched = np.where(filmed, hourly.filmed_s / 3600, between)
-        by_hour = hourly.visits.sum((0, 1))
-        share = ratio(by_hour, by_hour.sum(), 1 / 24)
-        self._open = (share.cumsum() > _STRAY_VISITS) & (share[::-1].cumsum()[::-1] > _STRAY_VISITS)
-        self._open_days = open_days
-
-    def hours(self, days: slice) -> tuple[np.ndarray, np.ndarray]:
-        """For each spot: the hours watched, and the percentage of opening hours that they cover."""
-        watched = self._watched[:, days]
-        opening_hours = self._open_days[days].sum() * self._open.sum()
-        covered = watched[..., self._open].clip(max=1).sum((1, 2))
-        return watched.sum((1, 2)), 100 * ratio(covered, opening_hours)
 
 
 def _figures(daily: Daily, camera_hours: np.ndarray, coverage: np.ndarray) -> dict[str, np.ndarray]:

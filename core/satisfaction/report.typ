@@ -13,8 +13,9 @@
 
 #let small(body) = text(8pt, grey, body)
 #let chart(name) = if name in report.charts {
-  heading(words.at(name))
-  image(bytes(report.charts.at(name)), width: 100%, alt: words.at(name))
+  let (title, svg) = report.charts.at(name)
+  heading(title)
+  image(bytes(svg), width: 100%, alt: title)
 }
 // Long names and many spots make a page's content smaller, never longer.
 #let fitted(body) = layout(room => {
@@ -36,7 +37,7 @@
   }))
 
   heading(words.findings)
-  if report.findings == () { report.no_findings }
+  if report.findings == () { report.no_findings.join(linebreak()) }
   grid(columns: (auto, 1fr), column-gutter: 6pt, row-gutter: 9pt, ..report.findings.map(finding => (
     if finding.good { text(teal, "▲") } else { text(orange, "▼") },
     [#text(10.5pt, finding.text) \ #small(finding.evidence)],
@@ -67,9 +68,9 @@
 
 #let details = {
   chart("trend")
-  if "week" in report.charts {
+  if "hours" in report.charts {
     v(8pt)
-    grid(columns: (30fr, 38fr), gutter: 10pt, chart("emotions"), chart("week"))
+    grid(columns: (30fr, 38fr), gutter: 10pt, chart("emotions"), chart("hours"))
   }
 }
 
@@ -80,7 +81,7 @@
 
 #let pages = if "ranking" in report.charts {
   (summary + spots, chart("ranking") + details + remarks)
-} else if report.spots.len() > 2 and "trend" in report.charts {
+} else if report.spots.len() > 12 and "hours" in report.charts {
   (summary + details, spots + remarks)
 } else {
   (summary + spots + details + remarks,)

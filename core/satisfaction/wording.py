@@ -20,7 +20,7 @@ from .findings import (
     WEEKEND,
     Finding,
 )
-from .intervals import FEWEST_DAYS
+from .intervals import FEWEST_DAYS, FEWEST_VISITS
 from .report import Report
 from .verdicts import Verdict
 
@@ -142,13 +142,18 @@ def figures(report: Report) -> list[Figure]:
             _("Satisfaction index"),
             index_text(now.index),
             change("index"),
-            interval and _("95% interval: {range}", range=interval),
+            _("95% interval: {range}", range=interval)
+            if interval
+            else _("Needs {visits} readable visits", visits=FEWEST_VISITS),
         ),
         Figure(
             _("Visits"),
             f"{now.visits:,}",
             change("visits", "+,"),
-            _("Days with data: {days}", days=now.days),
+            # More visits may only mean more days, as in a site's second month.
+            _("Days with data: {days} (before: {before})", days=now.days, before=before.days)
+            if before.visits and before.days != now.days
+            else _("Days with data: {days}", days=now.days),
         ),
         Figure(
             _("Readable share"),
@@ -206,7 +211,11 @@ def no_findings_text(report: Report) -> str:
     )
 
 
-def mood_text(report: Report) -> str:
+def no_findings_lines(report: Report) -> list[str]:
+    return [no_findings_text(report), *([_mood_text(report)] if report.totals.readable else [])]
+
+
+def _mood_text(report: Report) -> str:
     """What can be said from the first visit on."""
     counts = report.spots[["readable", "happy", "neutral"]].sum()
     return _(

@@ -36,6 +36,7 @@ _RESPELLINGS = (
 
 def instants(table: Table, column: str, zone: ZoneInfo) -> pd.Series:
     """The column in `zone`, which is also the zone of times that name none."""
+    table.require(column)
     codes, spellings = pd.factorize(table.cells[column])
     lines = table.cells.index[np.unique(codes, return_index=True)[1]]
     text = pd.Series(spellings, index=lines, dtype="str")

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from datetime import date
+from itertools import islice
 from zoneinfo import ZoneInfo
 
 import numpy as np
@@ -10,8 +11,9 @@ import pandas as pd
 import sqlalchemy as sa
 
 from ..labels import EXPRESSIONS
-from . import schema, tallies
+from . import schema, site_log, tallies
 from .database import reading
+from .import_recordings import SOURCE_COLUMNS
 from .overview import overview_in
 from .spots import spots_in
 
@@ -19,11 +21,7 @@ VISIT_COLUMNS = (
     *("id", "spot", "start", "seconds", "expression", "model", *EXPRESSIONS),
     *("readable", "unreadable"),
 )
-SOURCE_COLUMNS = ("source", "source_kind", "source_id", "source_start", "source_seconds")
-SETTING_COLUMNS = (
-    *("site", "time_zone", "positive", "negative", "archived", "day_note", "day_left_out"),
-    "model_response",
-)
+SETTING_COLUMNS = ("site", "time_zone", "positive", "negative", "model_response", "site_log")
 COLUMNS = (*VISIT_COLUMNS, *SOURCE_COLUMNS, *SETTING_COLUMNS)
 HEADERS = {"visits": COLUMNS, "fixes": ("spot", "date", "description", "window_days")}
 _CHUNK_ROWS = 20_000
@@ -43,36 +41,36 @@ def visit_tables(
     with reading(engine) as connection:
         site = overview_in(connection)
         zone = ZoneInfo(site.zone)
-        if first:
-            query = query.where(visits.c.start_ms >= tallies.midnight_ms(first, zone))
-        if last:
-            query = query.where(visits.c.start_ms < tallies.midnight_ms(last, zone, days_later=1))
+        span_ms = (
+            tallies.midnight_ms(first, zone) if first else -(2**62),
+            tallies.midnight_ms(last, zone, days_later=1) - 1 if last else 2**62,
+        )
+        inside = visits.c.start_ms.between(*span_ms)
+        count = connection.execute(sa.select(sa.func.count()).where(inside)).scalar_one()
+        log = site_log.cells(connection, first or date.min, last or date.max, span_ms, count)
         spots = {
             spot.id: {
                 "spot": spot.name,
                 "positive": _counted_as(spot.grouping, 1),
                 "negative": _counted_as(spot.grouping, -1),
-                "archived": "yes" if spot.archived else "",
             }
             for spot in spots_in(connection)
         }
-        notes = {note.day.isoformat(): note for note in site.notes}
-        result = connection.execute(query, execution_options={"yield_per": _CHUNK_ROWS})
+        result = connection.execute(
+            query.where(inside), execution_options={"yield_per": _CHUNK_ROWS}
+        )
         for rows in result.partitions():
             table = pd.DataFrame.from_records(rows, columns=list(result.keys()))
             table = table.join(pd.DataFrame.from_dict(spots, orient="index"), on="spot_id")
-            start = _iso(table["start_ms"], zone)
-            days = start.str[:10]
             # Forty-nine numbers on every row would double the file.
             first_of_source = table["model"].where(~table.duplicated(["recording_id", "model"]))
             yield table.assign(
                 id=table["id"].map("v{:016x}".format),
-                start=start,
+                start=_iso(table["start_ms"], zone),
                 source_start=_iso(table["source_start"], zone),
                 site=site.name,
                 time_zone=site.zone,
-                day_note=days.map({day: note.note for day, note in notes.items()}),
-                day_left_out=days.map({day: "yes" for day, note in notes.items() if note.left_out}),
+                site_log=pd.Series(islice(log, len(table)), dtype="str"),
                 model_response=first_of_source.map(
                     {model: json.dumps(response) for model, response in site.responses.items()}
                 ),

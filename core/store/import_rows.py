@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import pandas as pd
 import sqlalchemy as sa
 
 from ..errors import UserError
 from ..tables import Table
 from .database import digest
-from .dates import instants
+from .dates import instants, where
 from .spots import clean_spot_name
 
 # Well inside both databases' limits on the parameters of one statement.
@@ -40,6 +41,24 @@ def spot_names(table: Table) -> pd.Series:
 
 def days(table: Table, zone: ZoneInfo) -> pd.Series:
     return instants(table, "date", zone).dt.date
+
+
+def amounts(table: Table, column: str, most: float) -> pd.Series:
+    if table.missing(column).all():
+        return pd.Series(np.nan, table.cells.index)
+    values = table.numbers(column)
+    if (wrong := (values < 0) | (values > most)).any():
+        raise UserError(
+            "{file}, line {line}: “{value}” in column “{column}” must lie between 0 and {most:,}.",
+            column=column,
+            most=most,
+            **where(table, column, wrong),
+        )
+    return values
+
+
+def milliseconds(table: Table, column: str, zone: ZoneInfo) -> pd.Series:
+    return instants(table, column, zone).dt.as_unit("ms").astype("int64")
 
 
 def row_ids(contents: pd.DataFrame) -> pd.Series:

@@ -13,25 +13,21 @@ from ..labels import EXPRESSIONS, LABELS, UNREADABLE
 from ..language import LANGUAGES, speaking, translate
 from ..tables import Table
 from ..visits import ModelProfile
-from . import schema, tallies
-from .database import digest
-from .dates import instants, where
-from .exports import COLUMNS, SOURCE_COLUMNS
-from .import_rows import at_line, insert_rows, new_rows, row_ids, spot_names
-from .logbook import DayNote, put_notes
-from .recordings import find_recording, recount_recordings, remember_model
-from .spots import DEFAULT_GROUPING, LONGEST_NAME, one_line, spot_for
+from . import schema, site_log, tallies
+from .dates import where
+from .exports import COLUMNS
+from .import_recordings import LONGEST_S, recording_ids
+from .import_rows import amounts, at_line, insert_rows, milliseconds, new_rows, row_ids, spot_names
+from .recordings import recount_recordings, remember_model
+from .spots import DEFAULT_GROUPING, LONGEST_NAME, one_line, spot_for, spots_in
 
 # As FER+ and other expression libraries spell them.
 _NOUNS = {"anger": "angry", "happiness": "happy", "sadness": "sad", "surprised": "surprise"}
 # Seven probabilities rounded to two decimals can miss 1 by this much.
 _ROUNDING = 0.04
-# A year: longer than any camera runs, and short enough to recount.
-_LONGEST_S = 366 * 86_400
 _MOST_READINGS = 10**9
 # A model whose response is nearer to singular than this tells two expressions apart by noise alone.
 _WORST_CONDITION = 1000
-_KINDS = ("photo", "video", "webcam", "camera", "import")
 
 
 def import_visits(
@@ -39,8 +35,9 @@ def import_visits(
 ) -> int:
     absent = [column for column in COLUMNS if column not in table.cells]
     table = Table(table.name, table.cells.assign(**dict.fromkeys(absent, "")), table.separator)
-    fresh = not connection.execute(sa.select(schema.recordings).limit(1)).first()
-    if fresh:
+    spots_before = spots_in(connection)
+    days_before = set(connection.scalars(sa.select(schema.tallies.c.day).distinct()))
+    if not days_before:
         _adopt_site(connection, table)
     zone = tallies.zone_of(connection)
     rows = _visits(table, zone)
@@ -52,13 +49,13 @@ def import_visits(
         remember_model(connection, model)
     rows = new_rows(connection, schema.visits, rows)
     rows["spot_id"] = rows["spot"].map(_spot_ids(connection, table, rows))
-    rows["recording_id"] = _recording_ids(connection, table, rows, zone)
+    rows["recording_id"] = recording_ids(connection, table, rows, zone)
     insert_rows(connection, schema.visits, rows)
     touched = set(rows["recording_id"].unique().tolist())
+    if len(rows):
+        touched.update(site_log.adopt(connection, table, spots_before, days_before))
     stored = connection.execute(sa.select(schema.recordings))
     recount_recordings(connection, [row for row in stored if row.id in touched])
-    if fresh:
-        _adopt_notes_and_archive(connection, table, rows, zone)
     return len(rows)
 
 
@@ -70,11 +67,11 @@ def _visits(table: Table, zone: ZoneInfo) -> pd.DataFrame:
     rows = pd.DataFrame(
         {
             "spot": spot_names(table),
-            "start_ms": _milliseconds(table, "start", zone),
+            "start_ms": milliseconds(table, "start", zone),
             "expression": expression,
-            "seconds": _amounts(table, "seconds", _LONGEST_S).fillna(0),
-            "readable": _amounts(table, "readable", _MOST_READINGS).fillna(readable * 1),
-            "unreadable": _amounts(table, "unreadable", _MOST_READINGS).fillna(~readable * 1),
+            "seconds": amounts(table, "seconds", LONGEST_S).fillna(0),
+            "readable": amounts(table, "readable", _MOST_READINGS).fillna(readable * 1),
+            "unreadable": amounts(table, "unreadable", _MOST_READINGS).fillna(~readable * 1),
             # A bare label is not the model's output, so its correction does not apply.
             "model": models.map({model: one_line(model) for model in models.unique()}),
         }
@@ -89,6 +86,7 @@ def _visits(table: Table, zone: ZoneInfo) -> pd.DataFrame:
 
 
 def _expressions(table: Table) -> pd.Series:
+    table.require("expression")
     spellings = dict(_NOUNS)
     for code in LANGUAGES:
         with speaking(code):
@@ -105,7 +103,7 @@ def _expressions(table: Table) -> pd.Series:
 
 def _probabilities(table: Table, expression: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
     """Each readable visit's seven probabilities, and which visits gave their own."""
-    stated = pd.DataFrame({name: _amounts(table, name, 1) for name in EXPRESSIONS})
+    stated = pd.DataFrame({name: amounts(table, name, 1) for name in EXPRESSIONS})
     readable = expression != UNREADABLE
     given, total = stated.notna().any(axis=1) & readable, stated.sum(axis=1, skipna=False)
     if (wrong := given & ~((total - 1).abs() <= _ROUNDING)).any():
@@ -119,24 +117,6 @@ def _probabilities(table: Table, expression: pd.Series) -> tuple[pd.DataFrame, p
     return stated.where(given, certain, axis=0).where(readable, axis=0), given
 
 
-def _amounts(table: Table, column: str, most: float) -> pd.Series:
-    if table.missing(column).all():
-        return pd.Series(np.nan, table.cells.index)
-    values = table.numbers(column)
-    if (wrong := (values < 0) | (values > most)).any():
-        raise UserError(
-            "{file}, line {line}: “{value}” in column “{column}” must lie between 0 and {most:,}.",
-            column=column,
-            most=most,
-            **where(table, column, wrong),
-        )
-    return values
-
-
-def _milliseconds(table: Table, column: str, zone: ZoneInfo) -> pd.Series:
-    return instants(table, column, zone).dt.as_unit("ms").astype("int64")
-
-
 def _models(table: Table) -> list[ModelProfile]:
     models = []
     stated = table.cells.loc[table.cells["model_response"] != "", ["model", "model_response"]]
@@ -147,11 +127,8 @@ def _models(table: Table) -> list[ModelProfile]:
         except (ValueError, TypeError):
             usable = False
         if not usable or not one_line(identity):
-            raise UserError(
-                "{file}, line {line}: model_response is not as it was exported.",
-                file=table.name,
-                line=line,
-            )
+            with at_line(table, line):
+                raise UserError("{column} is not as it was exported.", column="model_response")
         models.append(ModelProfile(one_line(identity), tuple(map(tuple, response))))
     return models
 
@@ -168,68 +145,6 @@ def _spot_ids(connection: sa.Connection, table: Table, rows: pd.DataFrame) -> di
     return ids
 
 
-def _recording_ids(
-    connection: sa.Connection, table: Table, rows: pd.DataFrame, zone: ZoneInfo
-) -> pd.Series:
-    """Visits rejoin the recording that they name, unless they have been edited out of it."""
-    ids = pd.Series(0, rows.index)
-    cells = table.cells.loc[rows.index, list(SOURCE_COLUMNS)]
-    cells = cells[(cells != "").all(axis=1) & cells["source_kind"].isin(_KINDS)]
-    if len(cells):
-        sources = Table(table.name, cells.drop_duplicates("source_id"), table.separator)
-        starts = _milliseconds(sources, "source_start", zone)
-        lengths = _amounts(sources, "source_seconds", 200 * _LONGEST_S).fillna(0)
-        lines = cells.groupby("source_id").groups
-        for line, name, kind, fingerprint, *_ in sources.cells.itertuples():
-            own = rows.loc[lines[fingerprint], ["spot_id", "start_ms"]]
-            spot_id, start_ms, seconds = (
-                int(own["spot_id"].iat[0]),
-                int(starts[line]),
-                lengths[line],
-            )
-            inside = own["start_ms"].between(start_ms, start_ms + round(seconds * 1000))
-            if (inside & (own["spot_id"] == spot_id)).all() and (
-                kind == "import" or seconds <= _LONGEST_S
-            ):
-                source = one_line(fingerprint), one_line(name), kind, spot_id, start_ms, seconds
-                ids[own.index] = _recording(connection, *source)
-    for spot_id, own in rows[ids == 0].groupby("spot_id"):
-        first, last = int(own["start_ms"].min()), int(own["start_ms"].max())
-        fingerprint = f"import-{digest(sorted(own['id'].tolist())):016x}"
-        source = (
-            fingerprint,
-            one_line(table.name),
-            "import",
-            int(spot_id),
-            first,
-            (last - first) / 1000,
-        )
-        ids[own.index] = _recording(connection, *source)
-    return ids
-
-
-def _recording(
-    connection: sa.Connection,
-    fingerprint: str,
-    name: str,
-    kind: str,
-    spot_id: int,
-    start_ms: int,
-    seconds: float,
-) -> int:
-    """Its id; 0 if it is here already, but at another spot or time."""
-    table = schema.recordings
-    if stored := find_recording(connection, fingerprint):
-        if (stored.spot_id, stored.start_ms) != (spot_id, start_ms):
-            return 0
-        longer = table.update().values(seconds=float(max(stored.seconds, seconds)))
-        connection.execute(longer.where(table.c.id == stored.id))
-        return stored.id
-    values = {"fingerprint": fingerprint, "name": name, "kind": kind, "spot_id": spot_id}
-    insert = table.insert().values(start_ms=start_ms, seconds=float(seconds), **values)
-    return connection.execute(insert.returning(table.c.id)).scalar_one()
-
-
 def _adopt_site(connection: sa.Connection, table: Table) -> None:
     """A site with no data takes the exporting site's name and zone, unless it has its own."""
     site, first = schema.site, table.cells.iloc[0]
@@ -238,18 +153,3 @@ def _adopt_site(connection: sa.Connection, table: Table) -> None:
     if first["time_zone"] and first["time_zone"] in available_timezones():
         unset = site.update().where(site.c.zone.is_(None))
         connection.execute(unset.values(zone=first["time_zone"]))
-
-
-def _adopt_notes_and_archive(
-    connection: sa.Connection, table: Table, rows: pd.DataFrame, zone: ZoneInfo
-) -> None:
-    notes = table.cells[["day_note", "day_left_out"]]
-    notes = notes[(notes != "").any(axis=1)]
-    days = pd.to_datetime(rows["start_ms"][notes.index], unit="ms", utc=True).dt.tz_convert(zone)
-    for line, day in days.dt.date.drop_duplicates().items():
-        with at_line(table, line):
-            note, left_out = notes.loc[line]
-            put_notes(connection, [DayNote(day, note, left_out.lower() == "yes")])
-    archived = rows["spot_id"][table.cells["archived"].str.lower() == "yes"].unique().tolist()
-    spots = schema.spots
-    connection.execute(spots.update().where(spots.c.id.in_(archived)).values(archived=True))

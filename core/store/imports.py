@@ -28,9 +28,9 @@ REQUIRED: dict[Kind, tuple[str, ...]] = {
     "survey": ("spot", "date", "rating"),
 }
 _HEADINGS = {
-    "spot": ("景点", "点位", "地点"),
-    "start": ("开始时间", "时间"),
-    "expression": ("表情",),
+    "spot": ("景点", "景点名称", "点位", "地点", "location"),
+    "start": ("开始时间", "时间", "time", "timestamp"),
+    "expression": ("表情", "情绪", "emotion"),
     "date": ("日期", "day"),
     "description": ("改进措施", "措施", "说明", "描述", "what was done"),
     "rating": ("评分", "满意度", "score"),
@@ -69,19 +69,21 @@ def import_table(
 
 def _fixes(connection: sa.Connection, table: Table) -> int:
     spots, dates = spot_names(table), days(table, tallies.zone_of(connection))
+    windows = table.numbers("window_days").dropna() if "window_days" in table.cells else {}
     added = 0
     for line, description in table.cells["description"].items():
         with at_line(table, line):
             if not one_line(description):
                 raise UserError("Say what was done.")
-            window = table.cells.loc[line].get("window_days") or str(WINDOWS_DAYS[0])
-            if window not in map(str, WINDOWS_DAYS):
+            window = windows.get(line, WINDOWS_DAYS[0])
+            if window not in WINDOWS_DAYS:
                 raise UserError("window_days must be one of {allowed}.", allowed=WINDOWS_DAYS)
             added += add_fix(connection, spots[line], dates[line], description, int(window))
     return added
 
 
 def _survey(connection: sa.Connection, table: Table) -> int:
+    table.require("rating")
     rows = pd.DataFrame(
         {
             "spot": spot_names(table),
@@ -89,10 +91,6 @@ def _survey(connection: sa.Connection, table: Table) -> int:
             "rating": table.numbers("rating"),
         }
     )
-    if (unrated := rows["rating"].isna()).any():
-        raise UserError(
-            "{file}, line {line} has no rating.", file=table.name, line=unrated.idxmax()
-        )
     rows["id"] = row_ids(rows.assign(spot=rows["spot"].str.casefold()))
     rows = new_rows(connection, schema.ratings, rows)
     rows["spot_id"] = rows["spot"].map({n: spot_for(connection, n) for n in rows["spot"].unique()})

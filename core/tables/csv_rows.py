@@ -11,7 +11,10 @@ from bs4 import UnicodeDammit
 
 from ..errors import UserError
 from .header import LOOKS_NUMERIC, Row
-from .limits import PREVIEW_ROWS, check_shape
+from .limits import MAX_MEGABYTES, PREVIEW_ROWS, check_shape
+
+# An export of few visits and many ratings has cells beyond the reader's usual limit.
+csv.field_size_limit(MAX_MEGABYTES * 10**6)
 
 
 def csv_rows(name: str, content: bytes) -> tuple[str, Iterator[Row]]:
@@ -47,7 +50,7 @@ def _parse(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except csv.Error as error:
         raise UserError(
-            "{file}, line {line}: a quotation mark is out of place, or a cell is far too long.",
+            "{file}, line {line}: a quotation mark is out of place.",
             file=name,
             line=line,
         ) from error

@@ -47,6 +47,9 @@ def wanted_columns(
     name: str, header: list[str], required: Sequence[str], wanted: Mapping[str, str]
 ) -> dict[int, str]:
     columns = {i: wanted[key] for i, key in enumerate(map(heading_key, header)) if key in wanted}
+    # Beside a column called "date", one called "day" is something else.
+    exact = {i: c for i, c in columns.items() if heading_key(header[i]) == heading_key(c)}
+    columns = {i: c for i, c in columns.items() if i in exact or c not in exact.values()}
     found = Counter(columns.values())
     if absent := [column for column in required if column not in found]:
         raise UserError(

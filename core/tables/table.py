@@ -31,6 +31,14 @@ class Table:
         """Which cells say that there is no value: empty, `?`, `NA` and the like."""
         return self.cells[column].str.lower().isin(MISSING)
 
+    def require(self, column: str) -> None:
+        """Refuse the first row that has no value here."""
+        if (missing := self.missing(column)).any():
+            raise UserError(
+                "{file}, line {line} has no value in column “{column}”.",
+                **self._where(column, missing.idxmax()),
+            )
+
     def numeric(self, column: str) -> pd.Series:
         """Which cells hold a number."""
         return _plain_digits(self.cells[column]).str.fullmatch(f"{_WITH_POINT}|{_WITH_COMMA}")

@@ -3,26 +3,32 @@
 import streamlit as st
 
 from ..language import _
-from ..satisfaction import charts, sheets, views
+from ..satisfaction import charts, panels, sheets, views
+from ..satisfaction.panels import Panel
 from ..satisfaction.report import Report
 from .report_site import link, linked
+from .report_tabs import scroll_if_led_here
 
 
 def all_spots(report: Report) -> None:
+    # With a single spot there is nothing to rank.
+    ranking = panels.ranking(report) if len(report.names) > 1 else None
     left, right = st.columns([3, 2], gap="large")
     with left:
-        _chart(_("Spots ranked, with 95% intervals"), charts.ranking(report))
+        _show(ranking or panels.hours(report, None))
     with right:
-        _chart(_("Visits by leading expression"), charts.emotions(report, None))
-    _chart(_("Index by day, with the seven-day trend"), charts.trend(report, None))
-    _chart(_("Index by spot and day"), charts.calendar(report))
-    one_decimal = st.column_config.NumberColumn(format="%.1f")
-    table = sheets.headed(sheets.spots(report))
+        _show(panels.emotions(report, None))
+    _show(panels.trend(report, None))
+    _show(panels.calendar(report))
+    table = sheets.spots(report)
+    table = sheets.headed(table if report.before.visits else table.drop(columns="index_before"))
+    column = st.column_config.NumberColumn
     st.dataframe(
         table,
         hide_index=True,
-        placeholder=_("too few"),
-        column_config=dict.fromkeys(table.select_dtypes(float), one_decimal),
+        placeholder="—",
+        column_config=dict.fromkeys(table.select_dtypes(float), column(format="%.1f"))
+        | dict.fromkeys(table.select_dtypes(int), column(format="%,d")),
     )
 
 
@@ -38,35 +44,37 @@ def one_spot(report: Report) -> None:
         width=300,
     )
     link("focus", spot)
+    scroll_if_led_here()
     if not report.spots.set_index("name").at[spot, "visits"]:
         st.info(_("There are no visits in these days."))
         return
-    _chart(_("Index by day, with the seven-day trend"), charts.trend(report, spot))
+    _show(panels.trend(report, spot))
     left, right = st.columns(2, gap="large")
     with left:
-        _chart(_("Index by weekday and hour"), charts.week(report, spot))
+        _show(panels.hours(report, spot))
     with right:
-        _chart(_("Visits by leading expression"), charts.emotions(report, spot))
+        _show(panels.emotions(report, spot))
     left, right = st.columns(2, gap="large")
     with left:
         counts, mean_s = views.dwell(report, spot)
         if counts["visits"].any():
             title = _("Dwell time: {seconds:.1f} seconds on average", seconds=mean_s)
-            _chart(title, charts.dwell(counts))
+            _show(Panel(title, charts.dwell(counts)))
         else:
             st.caption(_("Dwell time needs video. These visits have no length."))
     with right:
         levels = views.crowding(report, spot)
         if len(levels) > 1:
-            _chart(_("Index against crowding"), charts.crowding(levels))
+            _show(Panel(_("Index against crowding"), charts.crowding(levels)))
         else:
             st.caption(_("Crowding needs eight hours of visits, some busier than others."))
 
 
 def agreement(report: Report) -> None:
-    _chart(_("Each day's rating of a spot against its index"), charts.agreement(report))
+    _show(Panel(_("Each day's rating of a spot against its index"), charts.agreement(report)))
 
 
-def _chart(title: str, chart: charts.Chart) -> None:
-    st.markdown(f"**{title}**")
-    st.altair_chart(chart, alt=title)
+def _show(panel: Panel | None) -> None:
+    if panel:
+        st.markdown(f"**{panel.title}**")
+        st.altair_chart(panel.chart, alt=panel.title)

@@ -35,10 +35,14 @@ def fixes(shown: Shown, report: Report) -> None:
                     "many days later."
                 ),
             )
-        description = st.text_input(_("What was done"), max_chars=logbook.LONGEST_TEXT)
+        # The key empties the box once its fix is in the log, and keeps the text of one refused.
+        description = st.text_input(
+            _("What was done"), max_chars=logbook.LONGEST_TEXT, key=f"done-{len(shown.site.fixes)}"
+        )
         if st.form_submit_button(_("Log this fix"), type="primary"):
             with changing():
                 logbook.log_fix(shown.engine, spot or "", day, description, window)
+                st.session_state["done"] = _("The fix is logged.")
     for verdict in report.verdicts:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container():
@@ -65,6 +69,7 @@ def notes(shown: Shown, report: Report) -> None:
                     raise UserError("Choose the days, then write a note or leave them out.")
                 run = (days[0] + timedelta(n) for n in range((days[-1] - days[0]).days + 1))
                 logbook.note_days(shown.engine, (logbook.DayNote(d, note, left_out) for d in run))
+                st.session_state["done"] = _("The days are noted.")
     for first, last, each in logbook.runs(shown.site.notes)[::-1]:
         with st.container(horizontal=True, vertical_alignment="center"):
             badge = f":orange-badge[{_('Left out')}]" if each.left_out else ""

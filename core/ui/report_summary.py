@@ -9,6 +9,7 @@ from ..language import _, language, speaking
 from ..satisfaction import files, views, wording
 from ..satisfaction.report import Report
 from ..satisfaction.verdicts import Verdict
+from .report_tabs import open_spot
 from .shell import plain
 
 LATEST_FIXES = 3
@@ -45,9 +46,8 @@ def downloads(report: Report) -> None:
 def findings(report: Report) -> None:
     st.subheader(_("Findings"), anchor=False)
     if not report.findings:
-        st.write(plain(wording.no_findings_text(report)))
-        if report.totals.readable:
-            st.write(plain(wording.mood_text(report)))
+        for line in wording.no_findings_lines(report):
+            st.write(plain(line))
     for number, finding in enumerate(report.findings):
         arrow = ":green[▲]" if finding.gap > 0 else ":red[▼]"
         label = f"{arrow} **{plain(wording.finding_text(finding))}**"
@@ -61,8 +61,8 @@ def findings(report: Report) -> None:
                     st.button(
                         _("Show this spot below"),
                         key=f"show-{number}",
-                        on_click=st.session_state.update,
-                        args=[{"view": _("One spot"), f"focus-{report.names}": finding.spot}],
+                        on_click=open_spot,
+                        args=(report.names, finding.spot),
                     )
 
 
@@ -84,14 +84,21 @@ def verdict(judged: Verdict) -> None:
 
 
 def figures(report: Report) -> None:
+    meanings = (
+        wording.caveats(report)[0],
+        _("Each face that passed a camera. Someone who comes back counts again."),
+        _("Visits whose face could be read. If it is low, move the camera closer to face height."),
+        _("Time filmed, as a share of the hours in which visitors come."),
+    )
     with st.container(horizontal=True):
-        for figure in wording.figures(report):
+        for figure, meaning in zip(wording.figures(report), meanings, strict=True):
             with st.container(border=True, gap="xxsmall"):
                 st.metric(
                     figure.label,
                     figure.value,
                     figure.change,
+                    help=plain(meaning),
                     delta_color="off",  # whether a change is more than chance is for the findings
                     delta_description=figure.change and _("on the period before"),
                 )
-                st.caption(figure.note or "\u00a0")
+                st.caption(figure.note)

@@ -1,5 +1,7 @@
 import csv
 import json
+import subprocess
+import sys
 
 from tests.made_up import visits_csv
 
@@ -39,3 +41,17 @@ def test_the_files_ending_chooses_the_format(vistapulse, tmp_path):
 def test_a_report_that_cannot_be_saved_fails_with_one_message(vistapulse, tmp_path):
     done = vistapulse("report", "-o", tmp_path, check=False)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+
+
+def test_an_ending_that_names_no_format_is_refused(vistapulse, tmp_path):
+    done = vistapulse("report", "-o", tmp_path / "report.xls", check=False)
+    assert "--format" in done.stderr
+    assert not (tmp_path / "report.xls").exists()
+
+
+def test_csv_sent_to_a_file_is_marked_for_excel_and_csv_in_a_pipe_is_not(tmp_path):
+    command = [sys.executable, "-c", "from core.cli.main import main; main()", "export", "fixes"]
+    with (tmp_path / "fixes.csv").open("wb") as file:
+        subprocess.run(command, stdout=file, check=True)
+    assert (tmp_path / "fixes.csv").read_bytes().startswith(b"\xef\xbb\xbfspot,")
+    assert subprocess.check_output(command).startswith(b"spot,")

@@ -26,12 +26,14 @@ def test_the_first_screen_is_the_demo_and_a_fix_tried_there_stays_in_that_browse
     page.get_by_text(re.compile("Ticket Gate is .* on weekend afternoons")).click()
     page.get_by_role("button", name="Show this spot below").click()
     expect(page.get_by_text("Index against crowding")).to_be_visible()
+    expect(page.get_by_role("tab", name="One spot")).to_be_in_viewport()
     expect(page).to_have_url(re.compile(r"focus=Ticket\+Gate"))
 
     page.get_by_role("tab", name="Fixes").click()
     page.get_by_label("What was done").fill("Oiled the wheels")
     page.get_by_role("button", name="Log this fix").click()
     expect(page.get_by_text("Oiled the wheels").first).to_be_visible()
+    expect(page.get_by_label("What was done")).to_be_empty()
     page.reload()
     expect(page.get_by_text("Repainted the signs")).to_be_visible()
     expect(page.get_by_text("Oiled the wheels")).to_have_count(0)
@@ -70,7 +72,7 @@ def test_an_imported_table_becomes_a_report_whose_download_has_the_same_figures(
     expect(figure(page, "Satisfaction index")).to_have_text(f"{totals['index']:+}")
 
 
-def test_a_link_carries_the_days_the_spots_and_the_language(dashboard, open_browser):
+def test_a_link_carries_the_days_spots_tab_and_language(dashboard, open_browser):
     bring(open_site(), "visits", visits_csv(5, spots="AB", hourly=2))
     page = open_browser()
     page.goto(f"{dashboard}/?from=2026-03-03&to=2026-03-04&spot=B&lang=zh")
@@ -79,3 +81,9 @@ def test_a_link_carries_the_days_the_spots_and_the_language(dashboard, open_brow
     with page.expect_download() as download:
         page.get_by_role("button", name="CSV（按景点）").click()
     assert download.value.path().read_text("utf-8-sig").startswith("景点,到访人次")
+
+    page.keyboard.press("Escape")
+    page.get_by_role("tab", name="改进记录").click()
+    expect(page).to_have_url(re.compile("view=Fixes"))
+    page.get_by_text("English").click()
+    expect(page.get_by_role("button", name="Log this fix")).to_be_visible()

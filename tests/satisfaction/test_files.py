@@ -111,3 +111,13 @@ def test_an_empty_site_gives_every_file():
     assert render(report, "csv").count(b"\n") == 1
     assert book(report)["Spots"].max_row == 1
     assert ["no visits" in page for page in pages(report)] == [True]
+
+
+def test_a_handful_of_visits_gives_counts_and_no_empty_chart():
+    site = scratch_site()
+    bring(site, "visits", "spot,start,expression\nA,2026-05-01 10:00,happy\nB,2026-05-01 11:00,sad")
+    (page,) = pages(build_report(site))
+    assert "1 looked happy" in page
+    assert "Visits by hour of the day" in page
+    assert "Index by" not in page
+    assert "ranked" not in page

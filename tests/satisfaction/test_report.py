@@ -63,6 +63,7 @@ def test_dates_default_to_the_latest_four_weeks_with_data(site):
     report = build_report(site)
     assert (report.first, report.last) == (date(2026, 3, 14), date(2026, 4, 10))
     assert (report.totals.visits, report.before.visits) == (28 * 8, 12 * 8)
+    assert wording.figures(report)[1].note == "Days with data: 28 (before: 12)"
     assert build_report(site, date.min, date.max).totals.visits == 40 * 8
     assert build_report(site, date(2020, 1, 1), date(2020, 1, 9)).totals.visits == 0
     assert build_report(site, date(2030, 1, 1)).totals.visits == 0

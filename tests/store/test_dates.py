@@ -75,7 +75,7 @@ def test_a_doubtful_order_is_refused(cells):
     ],
 )
 def test_what_is_no_whole_date_is_named_by_line(cell):
-    with pytest.raises(UserError, match=r"line 3: .* is not a date"):
+    with pytest.raises(UserError, match=r"line 3(: .* is not a date| has no value)"):
         read("2026-05-01", cell)
 
 

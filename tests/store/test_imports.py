@@ -13,14 +13,14 @@ from core.store.database import scratch_site
 from core.store.exports import fix_tables, visit_tables
 from core.store.imports import Imported
 from core.store.recordings import has_recording, list_recordings, remove_recordings, save_recording
-from tests.made_up import BLURRY, bring, recording
+from tests.made_up import BLURRY, bring, recording, visits_csv
 
 HEADER = "spot,start,expression\n"
 SEVEN = "angry,disgust,fear,happy,sad,surprise,neutral"
 
 
-def exported(site):
-    return csv_text(pd.concat(visit_tables(site)))
+def exported(site, *days):
+    return csv_text(pd.concat(visit_tables(site, *days)))
 
 
 def test_an_export_gives_an_empty_site_the_same_report(site):
@@ -39,12 +39,55 @@ def test_an_export_gives_an_empty_site_the_same_report(site):
     logbook.note_days(source, [logbook.DayNote(date(2026, 5, 3), "Rain", True)])
     logbook.log_fix(source, "桥", date(2026, 5, 2), "New rail", 28)
 
+    logbook.note_days(source, [logbook.DayNote(date(2026, 4, 30), "Closed", True)])
+    save_recording(source, "Nobody came", recording(start="2026-04-29T12:00+05:30", seconds=900))
+    spots.add_spot(source, "Opens soon")
+    bring(source, "survey", "spot,date,rating\n" + "=1+1,2026-05-01,4\n=1+1,2026-05-01,2.5\n" * 20)
+
     bring(site, "visits", exported(source))
-    bring(site, "fixes", csv_text(pd.concat(fix_tables(source, None, None))))
+    assert bring(site, "fixes", csv_text(pd.concat(fix_tables(source, None, None)))).added == 0
+    assert build_report(site).agreement.pairs["answers"].tolist() == [40]
     assert render(build_report(site), "json") == render(build_report(source), "json")
     assert sorted(exported(site).splitlines()) == sorted(exported(source).splitlines())
     assert has_recording(site, clip.fingerprint)
     assert bring(source, "visits", exported(site)).added == 0
+
+
+def test_a_site_moved_in_parts_keeps_the_days_left_out_of_each(site):
+    source = scratch_site()
+    bring(source, "visits", visits_csv(6, hourly=1))
+    logbook.note_days(source, [logbook.DayNote(date(2026, 3, day), "", True) for day in (3, 6)])
+    bring(site, "visits", exported(source, None, date(2026, 3, 4)))
+    bring(site, "visits", exported(source, date(2026, 3, 5)))
+    assert render(build_report(site), "json") == render(build_report(source), "json")
+
+
+def test_another_sites_export_does_not_leave_out_this_sites_days(site):
+    other = scratch_site()
+    bring(other, "visits", visits_csv(1, spots="B", hourly=1))
+    logbook.note_days(other, [logbook.DayNote(date(2026, 3, 2), "Closed", True)])
+    bring(site, "visits", visits_csv(1, spots="A", hourly=1))
+    bring(site, "visits", exported(other))
+    assert build_report(site).totals.visits == 16
+
+
+def test_one_visit_carries_thousands_of_ratings():
+    source, site = scratch_site(), scratch_site()
+    save_recording(source, "Gate", recording("happy"))
+    bring(source, "survey", "spot,date,rating\n" + "Gate,2026-05-01,4\n" * 3000)
+    bring(site, "visits", exported(source))
+    assert exported(site) == exported(source)
+
+
+@pytest.mark.parametrize(("typed", "days"), [("28.0", 28), ("２８", 28), ("NA", 14), ("", 14)])
+def test_a_fixs_window_is_read_like_any_number(typed, days):
+    site = scratch_site()
+    bring(site, "fixes", f"spot,date,description,window_days\nGate,2026-05-01,Sign,{typed}")
+    assert build_report(site).verdicts[0].fix.window_days == days
+
+
+def test_a_column_of_weekdays_is_not_taken_for_the_dates():
+    assert bring(scratch_site(), "survey", "spot,day,date,rating\nA,Friday,2026-05-01,4").added == 1
 
 
 def test_identical_rows_are_separate_visits_but_overlapping_files_add_only_the_new(site):
@@ -86,7 +129,9 @@ def test_importing_twice_adds_nothing_even_after_a_rename(site, kind, text):
         ("visits", f"model_response,{HEADER},A,2026-05-01,sad\n[1],A,2026-05-01,sad", "exported"),
         ("fixes", "spot,date,description\nA,2026-05-01,Sign\nA,2026-05-02,", "what was done"),
         ("survey", "spot,date,rating\nA,2026-05-01,4\nA,2026-05-01,good", "not a number"),
-        ("survey", "spot,date,rating\nA,2026-05-01,4\nA,2026-05-01,", "no rating"),
+        ("survey", "spot,date,rating\nA,2026-05-01,4\nA,2026-05-01,", "no value.*rating"),
+        ("survey", "spot,date,rating\nA,2026-05-01,4\nTotal,,4", "no value.*date"),
+        ("visits", f"site_log,{HEADER},A,2026-05-01,sad\n[1],A,2026-05-01,sad", "exported"),
     ],
 )
 def test_a_bad_row_is_named_by_line_and_nothing_is_stored(site, kind, text, cause):
