@@ -39,8 +39,9 @@ def write_video(
     path, pictures, fps=10, codec="libx264", container=None, stamps_ms=None, setup=None
 ):
     with av.open(str(path), "w", container) as out:
-        stream = out.add_stream(codec, fps, {"preset": "veryfast", "x265-params": "log-level=0"})
-        stream.height, stream.width = pictures[0].shape[:2]
+        quiet = {"x265-params": "log-level=0"} if codec == "libx265" else {}
+        stream = out.add_stream(codec, fps, {"preset": "veryfast"} | quiet)
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
         if stamps_ms:
             stream.codec_context.time_base = Fraction(1, 1000)
         if setup:

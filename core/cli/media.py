@@ -3,16 +3,20 @@
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import UserError
-from ..language import _
+
+if TYPE_CHECKING:
+    from ..monitor.cluster import Cluster
+    from ..monitor.workers import Workers
 
 commands = typer.Typer()
 
 Paths = Annotated[list[Path], typer.Argument(help="Photos, videos or folders of them.")]
+QUIET_S = 3  # short, since whoever has just copied a file in waits this long
 FRAMES_PER_WRITE = 100  # building a table costs more than reading a cropped face
 
 
@@ -28,6 +32,7 @@ def faces(
     from ..expression.classifier import Classifier
     from ..monitor.files import analyse_path, read_cropped
     from ..monitor.readings import Reader, Readings, readings_table
+    from .progress import remark
 
     models = Classifier() if cropped else Reader()
 
@@ -39,7 +44,7 @@ def faces(
             for _frame, readings in analysis.steps():
                 advance(analysis.progress)
                 yield readings
-            _remark(path, analysis.outcome().remarks())
+            remark(path, analysis.outcome().remarks())
 
     waiting: list[tuple[str, Readings]] = []
 
@@ -68,70 +73,53 @@ def analyze(
         str | None,
         typer.Option(help='When one video began or any photos were taken: "2026-05-01 09:30".'),
     ] = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Read on this Dask cluster, as tcp://host:8786."),
+    ] = None,
 ) -> None:
-    """Store the visits in photos and videos. A file that was stored before is passed over."""
-    from ..monitor.files import media_files
-    from ..monitor.readings import Reader
-    from ..monitor.saving import check_one_start_fits, store_path
-    from ..monitor.start_time import parse_start
-    from ..store.database import open_site
-    from ..store.spots import clean_spot_name, site_zone
+    """Store the visits in photos and videos, using every core.
 
-    spot, engine = clean_spot_name(spot), open_site()
-    zone = site_zone(engine)
-    start_utc = None if start is None else parse_start(start, zone)
-    if start_utc:
-        check_one_start_fits(media_files(paths))
-    reader = Reader()
+    What was stored before is passed over, so a run that was cut off goes on when it is repeated.
+    """
+    from ..monitor.folders import Tree
 
-    def store(path: Path, advance: Callable[[float], None]) -> None:
-        stored = store_path(engine, spot, path, start_utc, reader, advance)
-        if stored is None:
-            print(
-                _(
-                    "{file} was stored before, and counts once. The Spots page can move it.",
-                    file=path,
-                )
-            )
-            return
-        outcome, began = stored
-        count, local = len(outcome.visits), f"{began.astimezone(zone):%Y-%m-%d %H:%M:%S}"
-        print(
-            _(
-                "{file}: visits stored at {spot}: {count}, from {start}",
-                file=path,
-                spot=spot,
-                count=count,
-                start=local,
-            )
-        )
-        _remark(path, outcome.remarks())
+    tree = Tree(paths, QUIET_S)
+    first = tree.look()
+    files = len(first.finished) + len(first.unfinished)
+    with _readers(scheduler, files) as readers:
+        # Only now, so that the workers load their models meanwhile.
+        from .analysis import store_tree
 
-    _for_each_file(paths, store)
+        store_tree(paths, tree, spot, start, readers)
 
 
-def _remark(path: Path, remarks: list[str]) -> None:
+def _readers(scheduler: str | None, files: int) -> "Workers | Cluster":
+    if scheduler is None:
+        from ..monitor.workers import Workers
+
+        return Workers(files)
+    from ..monitor.cluster import Cluster
     from .progress import console
 
-    for remark in remarks:
-        console.print(f"{path}: {remark}")
+    return Cluster(scheduler, console.print)
 
 
 def _for_each_file(
     paths: list[Path], work: Callable[[Path, Callable[[float], None]], None]
 ) -> None:
     """A file that fails is reported at the end, and does not stop the others."""
-    from ..monitor.files import media_files
-    from .progress import progress_bar
+    from ..monitor.folders import Tree, no_media
+    from .progress import close_with, progress_bar
 
-    files, failures = media_files(paths), []
+    listing = Tree(paths, quiet_s=0).look()
+    failures = no_media(paths) + listing.failures
     with progress_bar() as bar:
-        task = bar.add_task("", total=len(files))
-        for done, path in enumerate(files):
-            bar.update(task, description=path.name, completed=done)
+        task = bar.add_task("", total=len(listing.finished))
+        for done, found in enumerate(listing.finished):
+            bar.update(task, description=found.path.name, completed=done)
             try:
-                work(path, lambda share, done=done: bar.update(task, completed=done + share))  # type: ignore[misc]
+                work(found.path, lambda share, done=done: bar.update(task, completed=done + share))  # type: ignore[misc]
             except UserError as error:
-                failures.append(str(error))
-    if failures:
-        sys.exit("\n".join(failures))
+                failures.append(error)
+    close_with(failures)

@@ -2,7 +2,7 @@
 
 import contextlib
 import hashlib
-import re
+import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -19,47 +19,48 @@ from ..expression.crop import whole_face
 from ..language import _, translate
 from ..vision.media import Frame, Photo, Video, open_media
 from ..visits import ModelProfile, Recording, Visit
+from .folders import Found, cannot_open
 from .pipeline import Pipeline
 from .readings import Reader, Readings
 
-_MEDIA_SUFFIX = re.compile(
-    r"\.(jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|bmp|gif"
-    r"|mp4|m4v|mov|3gp|avi|mkv|webm|dav|(m2?)?ts|mpe?g|flv|wmv|asf|ogv|h?26[45]|hevc)",
-    re.IGNORECASE,
-)
-
-
-def media_files(paths: list[Path]) -> list[Path]:
-    """The files named, and the photos and videos in the folders named, without hidden ones."""
-    files = []
-    for path in paths:
-        inside = sorted(
-            file
-            for file in path.rglob("[!.]*")
-            if _MEDIA_SUFFIX.fullmatch(file.suffix) and file.is_file()
-        )
-        # A folder with none stays in the list, to be reported in its turn.
-        files += inside or [path]
-    return files
+WHOLE_BYTES = (
+    32 << 20
+)  # of a larger file only samples are hashed, or a resumed run would reread all
+SAMPLES = 32
+SAMPLE_BYTES = 256 << 10
 
 
 @contextlib.contextmanager
 def open_file(path: Path) -> Iterator[BufferedReader]:
-    if path.is_dir():
-        raise UserError("{file} holds no photos or videos.", file=str(path))
+    Found.at(path)
     try:
-        file = path.open("rb")
+        with path.open("rb") as file:
+            yield file
+    except BrokenPipeError:  # whoever takes the readings has gone, which is no fault of the file
+        raise
     except OSError as error:
-        raise UserError(
-            "{file} cannot be opened: {cause}.", file=str(path), cause=error.strerror
-        ) from error
-    with file:
-        yield file
+        raise cannot_open(path, error) from error
 
 
 def fingerprint(file: BufferedReader | BytesIO) -> str:
-    file.seek(0)
-    return hashlib.file_digest(file, "sha256").hexdigest()
+    """The same for the same content. A video's also ends in a digest of its first pictures."""
+    with contextlib.suppress(UserError), open_media(file, "") as media:
+        if isinstance(media, Video):
+            opening = media.opening_digest()
+            return f"{content_digest(file)}-{opening}"
+    return content_digest(file)
+
+
+def content_digest(file: BufferedReader | BytesIO) -> str:
+    size = file.seek(0, os.SEEK_END)
+    if size <= WHOLE_BYTES:
+        file.seek(0)
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    digest = hashlib.sha256(str(size).encode())
+    for sample in range(SAMPLES):
+        file.seek((size - SAMPLE_BYTES) * sample // (SAMPLES - 1))
+        digest.update(file.read(SAMPLE_BYTES))
+    return digest.hexdigest()
 
 
 @dataclass(frozen=True)

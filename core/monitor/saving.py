@@ -4,14 +4,17 @@ import contextlib
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import Engine
 
 from ..errors import UserError
-from ..store.recordings import has_recording, save_recording
+from ..store.lengths import save_longest
+from ..store.recordings import has_recording
 from ..store.spots import site_zone
 from ..vision.media import Video, open_media
-from .files import Analysis, Outcome, fingerprint, open_file
+from .files import Outcome, content_digest, fingerprint, open_file
+from .jobs import Job
 from .readings import Reader
 from .start_time import start_of
 
@@ -25,25 +28,30 @@ def store_path(
     advance: Callable[[float], None],
 ) -> tuple[Outcome, datetime] | None:
     """Analyse a file and store all of it or nothing. Gives its start too; None if known."""
+    identity = fingerprint_at(path)
+    if has_recording(engine, identity):
+        return None
+    job = job_for(path, identity, start_utc, site_zone(engine))
+    outcome = job.read(reader, advance)
+    is_new = save_longest(engine, spot, outcome.recording(identity, job.start_utc))
+    return (outcome, job.start_utc) if is_new else None
+
+
+def fingerprint_at(path: Path) -> str:
     with open_file(path) as file:
-        identity = fingerprint(file)
-        if has_recording(engine, identity):
-            return None
-        with open_media(file, str(path)) as media:
-            start_utc = start_utc or start_of(
-                str(path.absolute()), media.created, site_zone(engine)
-            )
-            if start_utc is None:
-                raise UserError(
-                    "{file} does not say when it was taken. Give the time with --start.",
-                    file=str(path),
-                )
-            analysis = Analysis(media, str(path), reader)
-            for _step in analysis.steps():
-                advance(analysis.progress)
-            outcome = analysis.outcome()
-    is_new = save_recording(engine, spot, outcome.recording(identity, start_utc))
-    return (outcome, start_utc) if is_new else None
+        return fingerprint(file)
+
+
+def job_for(path: Path, identity: str, start_utc: datetime | None, zone: ZoneInfo) -> Job:
+    start_utc = start_utc or start_of(str(path.absolute()), None, zone)
+    if start_utc is None:
+        with open_file(path) as file, open_media(file, str(path)) as media:
+            start_utc = start_of("", media.created, zone)
+    if start_utc is None:
+        raise UserError(
+            "{file} does not say when it was taken. Give the time with --start.", file=str(path)
+        )
+    return Job(str(path), path.absolute(), identity, start_utc)
 
 
 def check_one_start_fits(paths: list[Path]) -> None:
@@ -57,6 +65,6 @@ def check_one_start_fits(paths: list[Path]) -> None:
             open_media(file, str(path)) as media,
         ):
             if isinstance(media, Video):
-                videos.add(fingerprint(file))
+                videos.add(content_digest(file))
         if len(videos) > 1:
             raise UserError("--start is for one video, or for any number of photos.")

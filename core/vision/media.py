@@ -1,6 +1,8 @@
 """Opens a photo or a video, by its content, as upright RGB frames with their times."""
 
 import contextlib
+import hashlib
+import itertools
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -20,6 +22,7 @@ MOST_PHOTO_PIXELS = 210_000_000  # the largest phone sensors have 200 million
 MOST_VIDEO_PIXELS = 8192 * 4320
 WORKING_PX = 4096  # larger photos are reduced to this before faces are sought
 LONGEST_GAP_S = 3600  # recorders pause while nothing moves; a longer leap is a clock's wrap
+OPENING_PACKETS = 10
 PHOTO_FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF"]
 # Only formats that hold their own pictures: playlists and the like would open other files or URLs.
 VIDEO_FORMATS = "mov,matroska,avi,mpeg,mpegts,dhav,flv,asf,ogg,h264,hevc,m4v,mpegvideo,yuv4mpegpipe"
@@ -82,7 +85,7 @@ class Video:
         if not streams:
             raise UserError("{file} has no picture, only sound or data.", file=name)
         self._container, self._stream, self._name = container, streams[0], name
-        if self._stream.width * self._stream.height > MOST_VIDEO_PIXELS:
+        if self._stream.codec_context.width * self._stream.codec_context.height > MOST_VIDEO_PIXELS:
             raise _too_large(name, MOST_VIDEO_PIXELS)
         if self._stream.duration and self._stream.time_base:
             self.declared_s = float(self._stream.duration * self._stream.time_base)
@@ -95,8 +98,20 @@ class Video:
 
     @property
     def created(self) -> datetime | None:
+        if self._container.format.name == "dhav" and self._stream.start_time:
+            # Dahua stamps each frame with the recorder's clock, in local time.
+            clock = datetime.fromtimestamp(self._stream.start_time / 1000, UTC)
+            return _parse_time(clock.replace(tzinfo=None).isoformat())
         moment = _parse_time(self._container.metadata.get("creation_time", ""))
         return moment.replace(tzinfo=moment.tzinfo or UTC) if moment else None
+
+    def opening_digest(self) -> str:
+        """The same for every length of one recording. It uses the video up."""
+        digest = hashlib.blake2b(digest_size=12)
+        with contextlib.suppress(av.FFmpegError):
+            for packet in itertools.islice(self._container.demux(self._stream), OPENING_PACKETS):
+                digest.update(bytes(packet))
+        return digest.hexdigest()
 
     def frames(self) -> Iterator[Frame]:
         """About five frames a second, timed by the stream's own stamps."""

@@ -1,10 +1,14 @@
 """Fetches Google's MediaPipe face models (Apache-2.0) once, and runs models in LiteRT."""
 
+import contextlib
 import hashlib
+import os
 import subprocess
 import sys
 import tempfile
+import threading
 import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -22,6 +26,7 @@ IRIS = "iris_landmark/iris_landmark.tflite"
 # unpacked. Going through pip honours the user's mirror, and gets the same file on any system.
 _WHEEL = ["mediapipe==0.10.21", "--platform=manylinux_2_28_x86_64", "--python-version=3.11"]
 _WHEEL_SHA256 = "05dc4a9e593655a79558d05d6227d31018c2537a4bd3362b51e230cf22aecfe3"
+_first_network = threading.Lock()
 
 
 class Network:
@@ -35,7 +40,8 @@ class Network:
             raise UserError(
                 "The model {path} is missing or damaged. Delete it and try again.", path=str(path)
             ) from error
-        self._interpreter.allocate_tensors()
+        with _hushed():
+            self._interpreter.allocate_tensors()
         self._input = self._interpreter.get_input_details()[0]["index"]
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
@@ -43,6 +49,22 @@ class Network:
         self._interpreter.set_tensor(self._input, picture[None])
         self._interpreter.invoke()
         return [self._interpreter.get_tensor(index)[0] for index in self._outputs]
+
+
+@contextlib.contextmanager
+def _hushed() -> Iterator[None]:
+    """LiteRT announces itself on standard error once in each process, and has no switch for it."""
+    if not _first_network.acquire(blocking=False):
+        yield
+        return
+    errors, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(errors, 2)
+        os.close(errors)
+        os.close(nowhere)
 
 
 def face_model(name: str) -> Network:

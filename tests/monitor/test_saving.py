@@ -1,0 +1,48 @@
+import io
+
+import pytest
+
+from core.monitor import files
+from core.monitor.jobs import UnfinishedError
+from core.monitor.saving import store_path
+from core.store.database import open_site
+from tests.footage import BACKDROP, SMILING, STERN, walk, write_video
+
+NAME = "ch01_20260501093000"
+
+
+def store(reader, path, advance=lambda _share: None):
+    return store_path(open_site(), "Gate", path, None, reader, advance)
+
+
+@pytest.fixture
+def video(tmp_path):
+    pictures = walk(SMILING, 2) + [BACKDROP] * 10 + walk(STERN, 2)
+    return write_video(tmp_path / f"{NAME}.ts", pictures)
+
+
+@pytest.mark.parametrize("shares", [(0.6, 1), (1, 0.6)], ids=["grows", "half a copy"])
+def test_a_recording_met_at_two_lengths_counts_once(reader, video, stored_visits, shares):
+    whole = video.read_bytes()
+    for share in shares:
+        video.write_bytes(whole[: int(len(whole) * share)])
+        store(reader, video)
+    assert stored_visits().expression.tolist() == ["happy", "neutral"]
+
+
+def test_two_cameras_that_began_together_both_count(reader, video, stored_visits):
+    store(reader, video)
+    store(reader, write_video(video, walk(STERN, 2)))
+    assert len(stored_visits()) == 3
+
+
+def test_a_file_that_changes_while_it_is_read_is_left_for_later(reader, video, stored_visits):
+    with video.open("ab", buffering=0) as recorder, pytest.raises(UnfinishedError):
+        store(reader, video, lambda _share: recorder.write(b"\0"))
+    assert stored_visits().empty
+
+
+def test_a_large_file_is_known_by_samples_from_end_to_end():
+    content = bytes(files.WHOLE_BYTES + 1)
+    variants = [content, b"x" + content[1:], content[:-1] + b"x", content + b"\0"]
+    assert len({files.fingerprint(io.BytesIO(variant)) for variant in variants}) == 4
