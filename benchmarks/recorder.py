@@ -83,7 +83,10 @@ class LoopbackCluster:
 
     def _dask(self, *arguments: str) -> subprocess.Popen[bytes]:
         with (self._scratch / "log").open("ab") as log:
-            return subprocess.Popen([DASK, *arguments, *LOOPBACK], stderr=log, cwd=self._scratch)
+            # By default Dask tries for half a minute to fetch a result from a dead worker.
+            env = os.environ | {"DASK_DISTRIBUTED__COMM__TIMEOUTS__CONNECT": "3s"}
+            command = [DASK, *arguments, *LOOPBACK]
+            return subprocess.Popen(command, stderr=log, cwd=self._scratch, env=env)
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@ import contextlib
 import logging
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from typing import Self
 
 from ..errors import UserError
@@ -26,7 +27,8 @@ class Cluster:
             import distributed
         except ImportError:
             raise UserError("--scheduler needs Dask: pip install distributed") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+        for log in ("distributed", "distributed.client"):  # `_explained` says it in one line
+            logging.getLogger(log).setLevel(logging.CRITICAL + 1)
         self._address, self._say = address, say
         with self._explained():
             self._client = distributed.Client(address, timeout=CONNECT_S)
@@ -72,6 +74,11 @@ class Cluster:
     def _explained(self) -> Iterator[None]:
         try:
             yield
+        except CancelledError as error:
+            raise UserError(
+                "The cluster at {address} has gone away. Run this again to go on.",
+                address=self._address,
+            ) from error
         except Exception as error:
             raise UserError(
                 "The cluster at {address} cannot be used: {cause}",

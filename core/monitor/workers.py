@@ -51,7 +51,8 @@ class Workers:
             # Handed over only now, so that no worker waits while a result is stored.
             yield from finished
             finished = []
-            for pipe in wait(list(busy)) if busy else []:
+            ready = wait(list(busy)) if busy else []
+            for pipe in [pipe for pipe in busy if pipe in ready]:
                 answer = self._answer(pipe, busy[pipe])
                 if isinstance(answer, float):
                     advance(busy[pipe], answer)

@@ -103,5 +103,5 @@ def test_a_scheduler_that_goes_away_is_explained(folder, home):
         run = analyze(home, folder, f"--scheduler={cluster.address}")
         assert "no workers" in run.stdout.readline()
     (message,) = run.communicate()[0].splitlines()
-    assert message.startswith(f"The cluster at {cluster.address} cannot be used")
+    assert message.startswith(f"The cluster at {cluster.address}")
     assert run.returncode == 1
