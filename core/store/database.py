@@ -19,12 +19,30 @@ BUSY_TIMEOUT_S = 600
 # Any number would do, so long as every writer to a PostgreSQL site asks for the same one.
 _POSTGRES_LOCK = 0x56495354
 _FILE = "vistapulse.db"
+_IN_MEMORY = sa.make_url("sqlite://")
+_MIGRATIONS = Path(__file__).parent / "migrations"
 
 
 def open_site() -> sa.Engine:
     """The real site, made or migrated if need be."""
     settings = Settings()
     return _open(settings.database_url, settings.home.expanduser().absolute())
+
+
+def site_url() -> sa.URL:
+    settings = Settings()
+    return _parse(settings.database_url, settings.home.expanduser().absolute())
+
+
+@contextmanager
+def site_in(file: Path) -> Iterator[sa.Engine]:
+    """A site in one SQLite file that nobody else has open, made or migrated if need be."""
+    engine = _create(sa.URL.create("sqlite", database=str(file)))
+    try:
+        _migrate(engine)
+        yield engine
+    finally:
+        engine.dispose()
 
 
 def site_exists() -> bool:
@@ -35,7 +53,7 @@ def site_exists() -> bool:
 
 def scratch_site(like: sa.Engine | None = None) -> sa.Engine:
     """A site in memory, empty or a copy of another such. It is gone when the engine is."""
-    engine = _create(sa.make_url("sqlite://"), poolclass=sa.QueuePool, pool_size=1, max_overflow=0)
+    engine = _create(_IN_MEMORY, poolclass=sa.QueuePool, pool_size=1, max_overflow=0)
     if like:
         with like.connect() as source, engine.connect() as target:
             source.connection.backup(target.connection.driver_connection)
@@ -61,6 +79,8 @@ def reading(engine: sa.Engine) -> Iterator[sa.Connection]:
 def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
     """One transaction: all of it is stored, or none."""
     with _alone(engine) as connection:
+        if engine.url != _IN_MEMORY:  # a newer release may have migrated it since it was opened
+            _revision(connection)
         connection.execute(schema.site.update().values(changes=schema.site.c.changes + 1))
         yield connection
 
@@ -78,6 +98,10 @@ def _open(database_url: str | None, home: Path) -> sa.Engine:
         engine = _create(_parse(database_url, home))
         with FileLock(home / "migration.lock"):
             _migrate(engine)
+            # Not before, since this writes to the file, which may be a newer release's.
+            if engine.dialect.name == "sqlite":
+                with engine.connect() as connection:
+                    connection.exec_driver_sql("PRAGMA journal_mode = WAL")
     return engine
 
 
@@ -110,7 +134,6 @@ def _create(url: sa.URL, **options: object) -> sa.Engine:
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _record: object) -> None:
-        connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA cache_size = -65536")  # KiB; large imports touch every page
 
@@ -119,21 +142,26 @@ def _create(url: sa.URL, **options: object) -> sa.Engine:
 
 def _migrate(engine: sa.Engine) -> None:
     with reading(engine) as connection:
-        if sa.inspect(connection).has_table("alembic_version"):
-            found = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
-            if found == schema.REVISION:
-                return
-            if found and found > schema.REVISION:
-                raise UserError("This database was made by a newer VistaPulse. Please upgrade.")
+        is_ours = sa.inspect(connection).has_table("alembic_version")
+        if is_ours and _revision(connection) == schema.REVISION:
+            return
 
     from alembic import command
     from alembic.config import Config
 
     with _alone(engine) as connection:
         config = Config(attributes={"connection": connection})
-        folder = str(Path(__file__).parent / "migrations")
-        config.set_main_option("script_location", folder.replace("%", "%%"))
+        config.set_main_option("script_location", str(_MIGRATIONS).replace("%", "%%"))
         command.upgrade(config, "head")
+
+
+def _revision(connection: sa.Connection) -> str | None:
+    found = connection.scalar(sa.text("SELECT version_num FROM alembic_version"))
+    if found not in (None, schema.REVISION):
+        known = {file.name.partition("_")[0] for file in _MIGRATIONS.glob("versions/*.py")}
+        if found not in known or found > schema.REVISION:
+            raise UserError("This database was made by a newer VistaPulse. Please upgrade.")
+    return found
 
 
 @contextmanager

@@ -36,8 +36,8 @@ def postgres():
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def site(request, monkeypatch):
-    """An empty site, once on each database."""
+def no_site_yet(request, monkeypatch):
+    """Points at an empty database, once of each kind."""
     if request.param == "postgresql":
         import psycopg
 
@@ -45,6 +45,11 @@ def site(request, monkeypatch):
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         monkeypatch.setenv("VISTAPULSE_DATABASE_URL", f"{server}/{name}")
+
+
+@pytest.fixture
+def site(no_site_yet):
+    """An empty site, once on each database."""
     engine = open_site()
     yield engine
     engine.dispose()

@@ -9,7 +9,8 @@ from alembic.migration import MigrationContext
 from core.errors import UserError
 from core.store import database, schema
 from core.store.database import open_site, reading, writing
-from core.store.recordings import list_recordings
+from core.store.recordings import list_recordings, save_recording
+from tests.made_up import recording
 
 
 def test_the_migrations_build_the_schema(site):
@@ -19,15 +20,33 @@ def test_the_migrations_build_the_schema(site):
         assert compare_metadata(context, schema.metadata) == []
 
 
-def test_a_database_from_a_newer_version_is_refused(site):
+def set_revision(site, revision):
     with writing(site) as connection:
-        connection.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
+        connection.execute(sa.text(f"UPDATE alembic_version SET version_num = '{revision}'"))
+
+
+@pytest.mark.parametrize("revision", ["9999", "0001b"])
+def test_a_database_from_a_newer_release_is_refused_even_by_those_who_have_it_open(site, revision):
+    set_revision(site, revision)
+    with pytest.raises(UserError, match="newer"):
+        save_recording(site, "Gate", recording("happy"))
     database._open.cache_clear()
     with pytest.raises(UserError, match="newer"):
         open_site()
+    assert list_recordings(site, None, "", 1).empty
 
 
-def test_processes_that_start_together_on_a_new_site_all_get_their_visits_in():
+def test_a_newer_releases_file_is_left_as_it_was_to_the_byte(home):
+    home.mkdir()
+    with database.site_in(file := home / "vistapulse.db") as newer:
+        set_revision(newer, "9999")
+    before = file.read_bytes()
+    with pytest.raises(UserError, match="newer"):
+        open_site()
+    assert file.read_bytes() == before
+
+
+def test_processes_that_start_together_on_a_new_site_all_get_their_visits_in(no_site_yet):
     script = """
 from core.store.database import open_site
 from core.store.recordings import save_recording
