@@ -36,7 +36,8 @@ def dashboard(context: typer.Context, port: int | None = None) -> None:
 
 def main() -> None:
     set_language(terminal_language())
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # File names from another system may be in any encoding.
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
         app()
     except UserError as error:

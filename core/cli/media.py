@@ -53,8 +53,9 @@ def faces(
         waiting.clear()
 
     def write(path: Path, advance: Callable[[float], None]) -> None:
+        name = str(path).encode(errors="backslashreplace").decode()
         for readings in read(path, advance):
-            waiting.append((str(path), readings))
+            waiting.append((name, readings))
             if len(waiting) >= FRAMES_PER_WRITE:
                 flush()
 

@@ -4,6 +4,8 @@ import contextlib
 import hashlib
 import itertools
 import math
+import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -22,6 +24,7 @@ MOST_PHOTO_PIXELS = 210_000_000  # the largest phone sensors have 200 million
 MOST_VIDEO_PIXELS = 8192 * 4320
 WORKING_PX = 4096  # larger photos are reduced to this before faces are sought
 LONGEST_GAP_S = 3600  # recorders pause while nothing moves; a longer leap is a clock's wrap
+SHUFFLE_S = 1.0  # a shorter step back is pictures out of order, not a clock that was set
 OPENING_PACKETS = 10
 PHOTO_FORMATS = ["JPEG", "PNG", "WEBP", "HEIF", "AVIF", "TIFF", "BMP", "GIF"]
 # Only formats that hold their own pictures: playlists and the like would open other files or URLs.
@@ -120,6 +123,8 @@ class Video:
             stamp = (last_stamp or 0) + self._interval_s if frame.time is None else frame.time
             if last_stamp is not None:
                 step = stamp - last_stamp
+                if -SHUFFLE_S < step < 0:  # AVI stamps pictures in the order of decoding
+                    continue
                 seconds += step if 0 < step < LONGEST_GAP_S else self._interval_s
             last_stamp, self.read_s = stamp, seconds + self._interval_s
             if reading_slot(stamp) != last_slot:
@@ -137,7 +142,9 @@ class Video:
                 decoder.skip_frame = "DEFAULT" if self._may_be_read(packet) else "NONREF"
                 self.damaged |= packet.is_corrupt
                 try:
-                    yield from decoder.decode(packet)
+                    for frame in decoder.decode(packet):
+                        self.damaged |= frame.is_corrupt
+                        yield frame
                 except av.FFmpegError:
                     self.damaged = True
         except av.FFmpegError:
@@ -159,9 +166,10 @@ class Video:
 
 @contextlib.contextmanager
 def open_media(file: BinaryIO, name: str) -> Iterator[Photo | Video]:
-    file.seek(0)
-    if not file.read(1):
+    if not (size := file.seek(0, os.SEEK_END)):
         raise UserError("{file} is empty.", file=name)
+    file.seek(max(size - 8, 0))
+    ending = file.read()
     image = None
     with _decoding(name), contextlib.suppress(UnidentifiedImageError):
         image = Image.open(file, formats=PHOTO_FORMATS)
@@ -169,7 +177,9 @@ def open_media(file: BinaryIO, name: str) -> Iterator[Photo | Video]:
         yield Photo(image, name)
     else:
         with _open_container(file, name) as container:
-            yield Video(container, name)
+            video = Video(container, name)
+            video.damaged = _ends_abruptly(container.format.name, size, ending)
+            yield video
 
 
 @contextlib.contextmanager
@@ -187,9 +197,22 @@ def _open_container(file: BinaryIO, name: str) -> av.container.InputContainer:
     try:
         return av.open(file, "r", container_options=options)
     except (av.FFmpegError, OSError) as error:
+        file.seek(0)
+        if re.match(rb"....ftyp(isom|iso\d|mp4\d|qt  |avc1|3gp)", file.read(12), re.DOTALL):
+            raise UserError(
+                "{file} was cut short before its index was written, so none of it can be read.",
+                file=name,
+            ) from error
         raise UserError(
             "{file} is not a photo or a video, or is too damaged to open.", file=name
         ) from error
+
+
+def _ends_abruptly(form: str, size: int, ending: bytes) -> bool:
+    """For recorders' formats that declare no length: whether the last packet is incomplete."""
+    if form == "mpegts":
+        return all(size % packet_bytes for packet_bytes in (188, 192, 204))
+    return form == "dhav" and not ending.startswith(b"dhav")
 
 
 def _too_large(name: str, most: int) -> UserError:

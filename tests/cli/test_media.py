@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 
 import pandas as pd
@@ -55,6 +56,17 @@ def test_a_recording_reaches_the_report_and_counts_once(vistapulse, tmp_path):
     assert visits.start.str.fullmatch(r"2026-05-01T09:30:0\d.*\+08:00").all()
     (spot,) = json.loads(vistapulse("report", "--format", "json").stdout)["spots"]
     assert (spot["name"], spot["visits"]) == ("观景台", 2)
+
+
+def test_a_name_in_another_encoding_is_read(vistapulse, tmp_path):
+    video = write_video(tmp_path / "a.mp4", walk(seconds=1))
+    try:
+        video = video.rename(tmp_path / os.fsdecode("北门 20260501093000.mp4".encode("gbk")))
+    except (OSError, UnicodeError):
+        pytest.skip("this file system takes only Unicode names")
+    os.utime(video, (0, 0))
+    assert table(vistapulse("faces", tmp_path)).track.nunique() == 1
+    assert "Gate: 1," in vistapulse("analyze", video, "--spot=Gate").stdout
 
 
 def test_a_file_with_no_time_waits_for_one(vistapulse, tmp_path, stored_visits):

@@ -1,3 +1,4 @@
+import tracemalloc
 import wave
 from datetime import UTC, datetime
 from fractions import Fraction
@@ -8,8 +9,9 @@ import pytest
 from PIL import ExifTags, Image
 
 from core.errors import UserError
+from core.monitor.files import analyse_path
 from core.vision import media
-from tests.footage import analyse, pair, walk, write_video
+from tests.footage import analyse, pair, walk, write_dav, write_video
 
 
 def read(path):
@@ -96,6 +98,46 @@ def test_recorder_formats_named_mp4_are_read(tmp_path, reader, codec, container,
     assert not outcome.damaged
 
 
+@pytest.mark.parametrize(
+    ("codec", "preamble"), [("libx264", b""), ("libx265", b"DAHUA".ljust(1024, b"\0"))]
+)
+def test_a_dahua_recording_is_read_and_gives_the_recorders_time(tmp_path, reader, codec, preamble):
+    began = datetime(2023, 1, 31, 23, 59, 59)
+    path = write_dav(tmp_path / "a.dav", walk(seconds=2), began, 10, codec, preamble)
+    outcome, readings = analyse(reader, path)
+    assert [visit.expression for visit in outcome.visits] == ["happy"]
+    assert [frame.seconds for frame in readings] == pytest.approx(np.arange(10) / 5, abs=0.11)
+    assert (outcome.damaged, read(path)[1]) == (False, began)
+
+
+@pytest.mark.parametrize("name", ["a.avi", "a.mp4", "a.mkv", "a.ts", "a.flv"])
+def test_pictures_that_are_stored_out_of_order_do_not_stretch_time(tmp_path, name):
+    video, _, frames = read(write_video(tmp_path / name, walk(seconds=2, fps=25), 25))
+    assert (video.read_s, len(frames)) == pytest.approx((2, 10), rel=0.11)
+    assert not video.damaged
+
+
+@pytest.mark.parametrize("container", ["mpegts", "vob"])
+def test_time_goes_on_when_the_stamps_wrap(tmp_path, container):
+    stamps = [2**33 // 90 - 1000 + 100 * n for n in range(20)]
+    path = write_video(tmp_path / "a.mp4", walk(seconds=2), container=container, stamps_ms=stamps)
+    assert read(path)[0].read_s == pytest.approx(2, abs=0.11)
+
+
+def test_ten_hours_take_no_more_memory_than_one(tmp_path, reader):
+    visitor = [cv2.resize(picture, (320, 180)) for picture in walk(seconds=0.6, fps=5)]
+    stamps = [1_200_000 * turn + 200 * n for turn in range(31) for n in range(3)]
+    path, held = write_video(tmp_path / "a.mkv", visitor * 31, stamps_ms=stamps), []
+    tracemalloc.start()
+    with analyse_path(path, reader) as analysis:
+        for _step in analysis.steps():
+            held.append(tracemalloc.get_traced_memory()[0])
+        outcome = analysis.outcome()
+    tracemalloc.stop()
+    assert (len(outcome.visits), outcome.seconds) == pytest.approx((31, 36_000), abs=0.9)
+    assert held[-1] - held[11] < visitor[0].nbytes
+
+
 def test_times_come_from_the_stamps_not_the_frame_count(tmp_path):
     stamps = [0, 40, 80, 400, 1000, 1040, 3000]
     path = write_video(tmp_path / "a.mkv", walk()[: len(stamps)], 25, stamps_ms=stamps)
@@ -110,13 +152,24 @@ def test_time_goes_on_when_the_stamps_jump_back(tmp_path):
     assert times[-1] == pytest.approx(3.8, abs=0.25)
 
 
-def test_a_file_cut_short_counts_to_where_it_ends(tmp_path, reader):
-    path = write_video(tmp_path / "a.mkv", walk(seconds=4))
+@pytest.mark.parametrize("name", ["a.mkv", "a.ts", "a.vob", "a.avi", "a.dav"])
+def test_a_file_cut_short_counts_to_where_it_ends(tmp_path, reader, name):
+    if (path := tmp_path / name).suffix == ".dav":
+        write_dav(path, walk(seconds=4), datetime(2023, 1, 31), 10)
+    else:
+        write_video(path, walk(seconds=4))
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
     outcome, _ = analyse(reader, path)
     assert len(outcome.visits) == 1
     assert 1 < outcome.seconds < 3.5
     assert f"to 0:00:0{round(outcome.seconds)}" in outcome.remarks()[0]
+
+
+def test_an_mp4_cut_short_before_its_index_is_refused_with_that_cause(tmp_path):
+    path = write_video(tmp_path / "a.mp4", walk(seconds=1))
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(UserError, match=r"a\.mp4 was cut short"):
+        read(path)
 
 
 @pytest.mark.parametrize(
