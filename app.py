@@ -9,12 +9,14 @@ import streamlit as st
 from starlette.middleware import Middleware
 from streamlit.web.server.server_util import get_display_address, get_url
 
-from core.cli.welcome import welcome
+from core.cli.welcome import check_settings, welcome
 from core.language import _
-from core.ui import gaze_routes, shell
+from core.ui import gaze_routes, shell, webcam_routes
 from core.ui.access import is_manager, require_manager
 from core.ui.gate import Gate
 from core.ui.seats import require_seat
+
+check_settings()
 
 # The home page's libraries load while the browser is still loading Streamlit's own script.
 warm_up = threading.Thread(
@@ -59,7 +61,7 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
 app = st.App(
     main,
     lifespan=lifespan,
-    routes=gaze_routes.ROUTES,
+    routes=[*gaze_routes.ROUTES, *webcam_routes.ROUTES],
     middleware=[Middleware(Gate)],
     on_script_error=shell.show_user_error,
 )

@@ -60,9 +60,13 @@ def browsers(scratch: Path) -> Iterator[Callable[..., Page]]:
             webcam: Iterable[np.ndarray] | None = None,
             fps: int = 25,
             signed_in: bool = True,
+            webrtc: bool = True,
             **context: Any,
         ) -> Page:
             flags = ["--allow-loopback-in-peer-connection", "--disable-background-networking"]
+            flags += ["--host-resolver-rules=MAP *.test 127.0.0.1"]  # as if on another computer
+            if not webrtc:  # the policy of offices that send everything through a proxy
+                flags += ["--webrtc-ip-handling-policy=disable_non_proxied_udp"]
             if webcam is not None:
                 clip = scratch / f"webcam{time.monotonic_ns()}.y4m"
                 _write_y4m(clip, webcam, fps)

@@ -14,7 +14,17 @@ from .scenes import DATA
 
 STARTS = 3
 WATCH_S = 15
-SHOWN = "v => [v.getVideoPlaybackQuality().totalVideoFrames, performance.now(), v.videoWidth]"
+COUNT_RELAYED = """
+window.relayed = 0;
+const context = ImageBitmapRenderingContext.prototype, draw = context.transferFromImageBitmap;
+context.transferFromImageBitmap = function (picture) { relayed++; draw.call(this, picture); };
+"""
+SHOWN = """() => {
+  const now = performance.now();
+  if (relayed) return [relayed, now, document.querySelector(".relay canvas").width, "WebSocket"];
+  const video = document.querySelector("iframe").contentDocument.querySelector("video");
+  return [video.getVideoPlaybackQuality().totalVideoFrames, now, video.videoWidth, "WebRTC"];
+}"""
 
 
 def main(scratch: Path) -> None:
@@ -33,18 +43,21 @@ def main(scratch: Path) -> None:
                 page.context.browser.close()
         print(f"first report (5 s): {statistics.median(times):.1f} s; TensorFlow loaded: {loaded}")
 
-        page = launch([cv2.resize(picture[:, 60:420], (640, 480)) for picture in pictures], fps=30)
-        with serve(scratch / "log") as (address, _server):
-            page.goto(f"{address}/monitor?source=camera")
-            camera = page.frame_locator("iframe")
-            camera.get_by_role("button", name="Start camera").click()
-            page.get_by_text("Faces in view").wait_for()
-            page.wait_for_timeout(5000)
-            before = camera.locator("video").evaluate(SHOWN)
-            page.wait_for_timeout(WATCH_S * 1000)
-            after = camera.locator("video").evaluate(SHOWN)
-            rate = 1000 * (after[0] - before[0]) / (after[1] - before[1])
-            print(f"webcam, charts updating (25 a second): {rate:.1f}, {after[2]} px wide")
+        pictures = [cv2.resize(picture[:, 60:420], (640, 480)) for picture in pictures]
+        for webrtc in (True, False):
+            page = launch(pictures, fps=30, webrtc=webrtc)
+            page.add_init_script(COUNT_RELAYED)
+            with serve(scratch / "log") as (address, _server):
+                page.goto(f"{address}/monitor?source=camera")
+                page.frame_locator("iframe").get_by_role("button", name="Start camera").click()
+                page.get_by_text("Faces in view").wait_for()
+                page.wait_for_timeout(5000)
+                before = page.evaluate(SHOWN)
+                page.wait_for_timeout(WATCH_S * 1000)
+                frames, now_ms, width_px, way = page.evaluate(SHOWN)
+                rate = 1000 * (frames - before[0]) / (now_ms - before[1])
+                print(f"{way}, charts updating (25 a second): {rate:.1f}, {width_px} px wide")
+                page.context.browser.close()
 
 
 if __name__ == "__main__":

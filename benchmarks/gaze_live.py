@@ -26,18 +26,19 @@ _LOOK_ABOUT = """async (frames) => {
 }"""
 
 
-def main() -> None:
+def measure(webrtc: bool) -> None:
     sitting = recorded(FOLDER / "s01")
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
         os.environ["VISTAPULSE_HOME"] = str(scratch / "home")
         with serve(scratch / "server.log") as (address, _), browsers(scratch) as launch:
-            page = launch([sitting.picture(0)])
+            page = launch([sitting.picture(0)], webrtc=webrtc)
             sit_down(page, address, sitting, range(40), FPS)
             sample_by_hand(page, sitting, range(20))
             page.evaluate(f"webcam.frame = {LEFT}")
             page.wait_for_timeout(20_000)  # TensorFlow is loading in the background
             drawn_ms, updates = page.evaluate(_LOOK_ABOUT, [RIGHT, LEFT] * (JUMPS // 2))
+            print("WebSocket" if page.locator(".relay").is_visible() else "WebRTC")
     times_ms, xs = np.array(updates).T
     crossed = [
         np.argmax((times_ms > at_ms) & ((xs > 0.5) == (jump % 2 == 0)))
@@ -53,4 +54,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    for webrtc in (True, False):
+        measure(webrtc)

@@ -1,10 +1,26 @@
 """Settings, read from `VISTAPULSE_*` environment variables."""
 
 from pathlib import Path
+from typing import Annotated, Self
 
 from platformdirs import user_cache_path, user_data_path
-from pydantic import Field
+from pydantic import BaseModel, Field, Json, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+_IceAddress = Annotated[str, Field(pattern=r"^(stun|turns?):[^/\s]+$")]
+
+
+class IceServer(BaseModel, extra="forbid"):
+    urls: _IceAddress | Annotated[list[_IceAddress], Field(min_length=1)]
+    username: str | None = None
+    credential: str | None = None
+
+    @model_validator(mode="after")
+    def _turn_has_an_account(self) -> Self:
+        urls = [self.urls] if isinstance(self.urls, str) else self.urls
+        if any(url.startswith("turn") for url in urls) and not (self.username and self.credential):
+            raise ValueError("browsers refuse a TURN server with no username or credential")
+        return self
 
 
 class Settings(BaseSettings):
@@ -17,4 +33,4 @@ class Settings(BaseSettings):
     expression_model: Path = Path(__file__).parent / "expression" / "shipped"
     database_url: str | None = None
     max_sessions: int = Field(30, ge=0)
-    ice_servers: list[dict[str, str | list[str]]] = []
+    ice_servers: Json[list[IceServer]] = "[]"  # type: ignore[assignment]

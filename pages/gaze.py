@@ -72,9 +72,9 @@ with control_column:
         )
     st.caption(_("Or by hand: look at the mouse pointer, anywhere in the window, and press SPACE."))
     training, validation = split(sitting.looks)
-    with st.container(horizontal=True):
-        st.metric(_("Training samples"), count(training), width=150)
-        st.metric(_("Validation samples"), count(validation), width=150)
+    with st.container(horizontal=True, gap="medium"):
+        st.metric(_("Training samples"), count(training), width="content")
+        st.metric(_("Validation samples"), count(validation), width="content")
         for method in METHODS:
             gaze_results.error_metric(sitting, method)
     with st.container(horizontal=True, vertical_alignment="bottom"):

@@ -11,7 +11,7 @@ import typer
 from ..errors import UserError
 from ..language import set_language
 from . import backups, fit, gaze, media, model, site
-from .welcome import terminal_language
+from .welcome import check_settings, terminal_language
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for module in (media, site, backups, gaze, fit):
@@ -38,6 +38,7 @@ def main() -> None:
     set_language(terminal_language())
     # File names from another system may be in any encoding.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    check_settings()
     try:
         app()
     except UserError as error:

@@ -5,13 +5,26 @@ import sys
 import threading
 import webbrowser
 
+from pydantic import ValidationError
+
 from ..access import keys, passes
 from ..errors import UserError
 from ..language import _, speaking
+from ..settings import Settings
 
 
 def terminal_language() -> str:
     return os.environ.get("LC_ALL") or os.environ.get("LANG") or "en"
+
+
+def check_settings() -> None:
+    """Name a setting that cannot be used, but not its value, which may hold a password."""
+    try:
+        Settings()
+    except ValidationError as error:
+        name = str(error.errors()[0]["loc"][0])
+        with speaking(terminal_language()):
+            sys.exit(_("{name} cannot be used as it is set.", name=f"VISTAPULSE_{name.upper()}"))
 
 
 def welcome(address: str, open_browser: bool) -> None:

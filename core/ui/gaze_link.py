@@ -1,7 +1,6 @@
 """Joins a sitting to its browser: frames come from the webcam, and requests from the overlay."""
 
 import base64
-import secrets
 import time
 from collections.abc import Callable
 from typing import Annotated, Any, Literal
@@ -47,8 +46,7 @@ class Link:
         self.poster: Poster = built_in_poster()
         self.language = "en"
         self.listener: Callable[[dict[str, Any]], None] | None = None
-        self.token = secrets.token_hex(16)
-        links[self.token] = self
+        self.token = links.register(self)
         self._timeline, self._browser_clock, self._smoother = Timeline(), Clock(), Smoother()
         self._camera: Camera | None = None
         self._reformatter = VideoReformatter()

@@ -1,18 +1,15 @@
 """Mounts the gaze page's script: the hints, the dot, the space bar and the full-screen tasks."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from ..gaze import tasks
 from ..language import _, language
 from .gaze_link import Link
 from .gaze_routes import PATH
+from .shell import web_text
 
-_WEB = Path(__file__).parent / "web"
-_SCRIPTS = ["gaze_screen.js", "gaze_stage.js", "gaze.js"]  # an inline component is one module
-_JS = "\n".join((_WEB / name).read_text("utf-8") for name in _SCRIPTS)
-_CSS, _HTML = ((_WEB / name).read_text("utf-8") for name in ("gaze.css", "gaze.html"))
+_JS = web_text("gaze_screen.js", "gaze_stage.js", "gaze.js")
+_CSS, _HTML = web_text("gaze.css"), web_text("gaze.html")
 
 
 def overlay(link: Link, attention_s: int) -> None:

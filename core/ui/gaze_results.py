@@ -52,7 +52,7 @@ def error_metric(sitting: Sitting, method: Method) -> None:
         _("Default's error") if method == "default" else _("Classic's error"),
         f"{fitted.accuracy.percent:.1f}%" if fitted else "—",
         help=_("The mean distance from dots it never learned from, as a share of the diagonal."),
-        width=150,
+        width="content",
     )
 
 

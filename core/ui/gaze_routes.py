@@ -4,13 +4,13 @@ import asyncio
 import contextlib
 import time
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
-from weakref import WeakValueDictionary
 
 import anyio
 from starlette.routing import WebSocketRoute
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from .sockets import Owners
 
 if TYPE_CHECKING:
     from .gaze_link import Link
@@ -18,19 +18,13 @@ if TYPE_CHECKING:
 PATH = "/gaze-link"
 FORGET_AFTER_S = 60  # samples outlast a dropped connection or a look at another page, no more
 
-# By token. The page's own state holds each link, so it ends with the browser's tab.
-links: "WeakValueDictionary[str, Link]" = WeakValueDictionary()
+links: "Owners[Link]" = Owners()
 
 
 async def serve(socket: WebSocket) -> None:
-    # The token travels as the subprotocol, which keeps it out of access logs.
-    token = socket.headers.get("sec-websocket-protocol", "")
-    link = links.get(token)
-    hosts = {socket.headers.get(name) for name in ("host", "x-forwarded-host")}
-    if link is None or urlsplit(socket.headers.get("origin", "")).netloc not in hosts:
-        await socket.close(WS_1008_POLICY_VIOLATION)
+    link = await links.accept(socket)
+    if link is None:
         return
-    await socket.accept(token)
     loop = asyncio.get_running_loop()
     sights: asyncio.Queue[dict[str, Any]] = asyncio.Queue(1)
     requests: asyncio.Queue[Any] = asyncio.Queue()
@@ -70,11 +64,11 @@ async def serve(socket: WebSocket) -> None:
     finally:
         if link.listener is listener:
             link.listener = None
-            loop.call_later(FORGET_AFTER_S, _forget_if_left, token)
+            loop.call_later(FORGET_AFTER_S, _forget_if_left, link.token)
 
 
 def _forget_if_left(token: str) -> None:
-    if (link := links.get(token)) and link.listener is None:
+    if (link := links.by_token.get(token)) and link.listener is None:
         link.sitting.forget_samples()
 
 

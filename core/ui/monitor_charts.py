@@ -14,7 +14,8 @@ def show_counts(visits: np.ndarray, seconds: np.ndarray | None) -> None:
     total, readable = int(visits.sum()), int(visits[:-1].sum())
     sentence = _("**Visits: {total}.** Readable: {readable}.", total=total, readable=readable)
     if readable:
-        leading = translate(LABELS[visits[:-1].argmax()])
+        tied = np.flatnonzero(visits[:-1] == visits[:-1].max())
+        leading = _(", ").join(translate(LABELS[code]) for code in tied)
         sentence += " " + _("Most common expression: {expression}.", expression=leading)
     st.markdown(sentence)
 

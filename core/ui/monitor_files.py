@@ -28,13 +28,24 @@ def show_files() -> None:
     with st.container(horizontal=True):
         if st.button(_("Analyse"), type="primary", disabled=running or not uploads):
             _start(Batch([(upload.name, upload.getvalue()) for upload in uploads]))
-        if st.button(_("Run the sample"), icon=":material/play_circle:", disabled=running):
+        if st.button(
+            _("Run the sample"),
+            type="secondary" if uploads or batch else "primary",
+            icon=":material/play_circle:",
+            disabled=running,
+        ):
             with st.spinner(_("Composing the sample…")):
                 from ..monitor.sample import sample_clip
 
                 _start(Batch([("sample.mp4", sample_clip())], is_sample=True))
 
     if batch is None:
+        st.info(
+            _(
+                "Each face gets a box and a label, and each person who passes counts as one visit. "
+                "Faces should be at least 48 px wide. With no file at hand, run the sample."
+            )
+        )
         st.caption(_("Nothing is stored until you save the results to a spot."))
     elif running:
         _show_progress(batch)
@@ -75,8 +86,16 @@ def _show_results(batch: Batch) -> None:
     if len(batch.results) > 1:
         st.subheader(_("All files"), anchor=False)
         visits = np.sum([each.summary.visits for each in batch.results], axis=0)
-        show_counts(visits, None)
         names_in_order = [each.outcome.name for each in batch.results]
+        left, right = st.columns(2, gap="large")
+        by_file = {
+            _("File"): names_in_order,
+            _("Visits"): [each.summary.visits.sum() for each in batch.results],
+            _("Readable"): [each.summary.visits[:-1].sum() for each in batch.results],
+        }
+        left.dataframe(by_file, hide_index=True, height=300 if len(names_in_order) > 7 else "auto")
+        with right:
+            show_counts(visits, None)
         row = st.selectbox(
             _("Look at one file"),
             range(len(names_in_order)),

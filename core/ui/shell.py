@@ -11,7 +11,12 @@ from streamlit.navigation.page import StreamlitPage
 from ..errors import UserError
 from ..language import LANGUAGES, language, set_language
 
-STYLES = Path(__file__).parent / "web"
+WEB = Path(__file__).parent / "web"
+
+
+def web_text(*names: str) -> str:
+    """Those files as one text, since an inline component is one module."""
+    return "\n".join((WEB / name).read_text("utf-8") for name in names)
 
 
 def choose_language() -> None:
@@ -25,9 +30,9 @@ def navigate(pages: list[StreamlitPage]) -> StreamlitPage:
     st.set_page_config(page_icon="🏞️", layout="wide")
     page = st.navigation(pages, position="top")
     st.set_page_config(page_title=f"{page.title} · VistaPulse")
-    st.html(STYLES / "shell.css")
+    st.html(WEB / "shell.css")
     if language() == "zh":
-        st.html(STYLES / "chinese.css")
+        st.html(WEB / "chinese.css")
     st.session_state.setdefault("language", language())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(page.title, anchor=False)

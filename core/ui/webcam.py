@@ -1,15 +1,23 @@
-"""The browser's camera, through streamlit-webrtc."""
+"""The browser's camera: through streamlit-webrtc, or over a socket where that cannot connect."""
 
+import contextlib
 from collections.abc import Callable
-from pathlib import Path
 
 import av
 import streamlit as st
-from streamlit_webrtc import webrtc_streamer
+from streamlit_webrtc import VideoHTMLAttributes, webrtc_streamer
+from streamlit_webrtc.webrtc import SignallingTimeoutError
 
 from ..language import _
+from ..settings import Settings
+from .shell import web_text
+from .webcam_relay import LONGEST_SIDE_PX, Relay
+from .webcam_routes import PATH
 
-_SCRIPT = (Path(__file__).parent / "web" / "webcam.js").read_text("utf-8")
+_WISHES = {"width": 640, "height": 480}
+_VIDEO = VideoHTMLAttributes(autoPlay=True, muted=True, playsInline=True, style={"width": "100%"})
+_JS = web_text("webcam_relay.js", "webcam.js")
+_CSS, _HTML = web_text("webcam.css"), web_text("webcam.html")
 
 
 def webcam(
@@ -28,31 +36,52 @@ def webcam(
         ),
         "NotReadableError": _("Another program is using the camera. Close it and try again."),
     }
+    texts = {
+        "start": _("Start camera"),
+        "stop": _("Stop camera"),
+        "select_device": _("Choose camera"),
+        "media_api_not_available": _(
+            "Browsers give a camera only to localhost or HTTPS. Open this page on the computer "
+            "that runs VistaPulse, or ask for its https:// address."
+        ),
+        "device_ask_permission": _("Please allow this page to use the camera."),
+        "device_not_available": advice["NotFoundError"],
+        "device_access_denied": advice["NotAllowedError"],
+    }
+    if f"{key}_relay" not in st.session_state:
+        st.session_state[f"{key}_relay"] = Relay(on_frame, on_end)
+    relay: Relay = st.session_state[f"{key}_relay"]
+    relay.on_frame, relay.on_end = on_frame, on_end
+    data = {
+        "advice": advice,
+        "texts": texts,
+        "offline": _("The connection to VistaPulse was lost. Trying again…"),
+        "wishes": _WISHES,
+        "longest": LONGEST_SIDE_PX,
+        "path": PATH,
+        "token": relay.token,
+    }
+    ice_servers = [server.model_dump(exclude_none=True) for server in Settings().ice_servers]
     _forget_run_count(key)
-    context = webrtc_streamer(
-        key=key,
-        # Without this, Google's STUN server is contacted.
-        rtc_configuration={"iceServers": []},
-        media_stream_constraints={"video": {"width": 640, "height": 480}, "audio": False},
-        video_frame_callback=on_frame,
-        on_video_ended=on_end,
-        media_toggle_controls=False,
-        translations={
-            "start": _("Start camera"),
-            "stop": _("Stop camera"),
-            "select_device": _("Choose camera"),
-            "media_api_not_available": _(
-                "Browsers give a camera only to localhost or HTTPS. Open this page on the "
-                "computer that runs VistaPulse."
-            ),
-            "device_ask_permission": _("Please allow this page to use the camera."),
-            "device_not_available": advice["NotFoundError"],
-            "device_access_denied": advice["NotAllowedError"],
-        },
-    )
-    explain = st.components.v2.component("webcam_advice", js=_SCRIPT)
-    explain(key=f"{key}_advice", data={"advice": advice}, height=0)
-    return bool(context.state.playing)
+    with st.container(key="webcam", gap=None):
+        mount = st.components.v2.component(
+            "webcam", html=_HTML, css=_CSS, js=_JS, isolate_styles=False
+        )
+        relayed = mount(key=f"{key}_relayed", data=data, on_playing_change=lambda: None)
+        # When the server gets no answer from its ICE servers, the script above takes over.
+        with contextlib.suppress(SignallingTimeoutError):
+            webrtc_streamer(
+                key=key,
+                # Without a list, even an empty one, Google's STUN server is contacted.
+                rtc_configuration={"iceServers": ice_servers},
+                media_stream_constraints={"video": _WISHES, "audio": False},
+                video_html_attrs=_VIDEO,
+                video_frame_callback=on_frame,
+                on_video_ended=relay.on_webrtc_end,
+                media_toggle_controls=False,
+                translations=texts,
+            )
+    return bool(relayed.playing or st.session_state[key].state.playing)
 
 
 def _forget_run_count(key: str) -> None:

@@ -90,11 +90,12 @@ def test_the_space_bar_teaches_a_dot_that_follows_on_both_axes(shared, dashboard
     expect_dot_to_follow(page, sitting, corners[:3])
 
 
-def test_guided_calibration_leads_to_a_heat_map_of_where_one_looked(
+def test_without_webrtc_guided_calibration_leads_to_a_heat_map_of_where_one_looked(
     shared, dashboard, open_browser
 ):
-    sitting, page = recorded(shared / "gaze" / "s03"), open_browser(EMPTY_ROOM)
+    sitting, page = recorded(shared / "gaze" / "s03"), open_browser(EMPTY_ROOM, webrtc=False)
     sit_down(page, dashboard, sitting, range(36, 134), FPS)
+    expect(page.locator(".relay canvas")).to_be_visible()
     page.evaluate("frames => webcam.follows = frames", list(range(36, 85)))
     button(page, "Calibrate").click()
     page.keyboard.press("Escape")
@@ -115,8 +116,9 @@ def test_guided_calibration_leads_to_a_heat_map_of_where_one_looked(
     assert Image.open(io.BytesIO(downloaded(page, "Heat map"))).format == "PNG"
 
 
-def test_the_camera_goes_off_on_leaving_and_no_other_host_is_asked(dashboard, open_browser):
-    page = open_browser([astronaut()], FPS)
+@pytest.mark.parametrize("webrtc", [True, False])
+def test_the_camera_goes_off_on_leaving_and_no_other_host_is_asked(dashboard, open_browser, webrtc):
+    page = open_browser([astronaut()], FPS, webrtc=webrtc)
     page.add_init_script(_KEEP_TRACKS)
     asked = []
     page.on("request", lambda request: asked.append(request.url))

@@ -2,6 +2,7 @@ import json
 import time
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from core.monitor.preview import jpeg
@@ -28,12 +29,43 @@ def report_visits(page):
     )
 
 
-def test_a_real_clip_played_as_the_webcam_reaches_the_report(
-    dashboard, open_browser, shared, stored_visits
-):
+def wait_for_a_visit(stored_visits):
+    for _ in range(120):
+        if len(stored_visits()):
+            break
+        time.sleep(0.5)
+
+
+@pytest.fixture
+def smiling(shared):
     path = shared / "scenes/videos/one_smiling.mp4"
     with path.open("rb") as file, open_media(file, path.name) as video:
-        page = open_browser(webcam=[frame.picture for frame in video.frames()], fps=5)
+        return [frame.picture for frame in video.frames()]
+
+
+def test_without_webrtc_a_tab_that_draws_nothing_records_and_closing_it_loses_no_visit(
+    dashboard, open_browser, smiling, stored_visits
+):
+    page = open_browser(smiling, fps=5, webrtc=False)
+    page.add_init_script("HTMLVideoElement.prototype.requestVideoFrameCallback = () => {}")
+    page.goto(f"{dashboard}/monitor?source=camera")
+    name_spot(page, "Record visits at", "Lake View")
+    expect(page.get_by_text("visits are stored at Lake View")).to_be_visible()
+    camera_button(page, "Start camera").click()
+    expect(page.get_by_text("Most common expression: happy")).to_be_visible()
+    height, width = smiling[0].shape[:2]
+    box = page.locator(".relay canvas").bounding_box()
+    assert box["width"] / box["height"] == pytest.approx(width / height, 0.01)
+    expect(page.locator("iframe")).to_be_hidden()
+    page.close()
+    wait_for_a_visit(stored_visits)
+    assert set(stored_visits().expression) == {"happy"}
+
+
+def test_a_real_clip_played_as_the_webcam_reaches_the_report(
+    dashboard, open_browser, smiling, stored_visits
+):
+    page = open_browser(smiling, fps=5)
     page.goto(f"{dashboard}/monitor?source=camera")
     name_spot(page, "Record visits at", "Lake View")
     expect(page.get_by_text("visits are stored at Lake View")).to_be_visible()
@@ -42,16 +74,15 @@ def test_a_real_clip_played_as_the_webcam_reaches_the_report(
         page.get_by_text("Visits: 1. Readable: 1. Most common expression: happy")
     ).to_be_visible()
 
+    expect(page.locator(".relay")).to_be_hidden()  # so it came through WebRTC
+
     stranger = page.context.browser.new_page()
     stranger.goto(f"{dashboard}/monitor?source=camera")
     expect(stranger.get_by_text("Start the camera.")).to_be_visible()
     stranger.close()
 
     page.get_by_role("link", name="Report").click()
-    for _ in range(120):
-        if len(stored_visits()):
-            break
-        time.sleep(0.5)
+    wait_for_a_visit(stored_visits)
     page.get_by_role("link", name="Expression monitor").click()
     page.get_by_text("Webcam", exact=True).click()
     expect(page.get_by_text("These visits are stored at Lake View")).to_be_visible()
@@ -74,7 +105,7 @@ def test_uploads_are_tried_then_saved_and_no_outside_host_is_asked(
         [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
     )
     expect(page.get_by_role("button", name="Remove bad.mp4")).to_be_visible()
-    page.wait_for_timeout(2000)
+    expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
     page.get_by_role("button", name="Analyse").click()
     expect(page.get_by_text("Visits: 4.")).to_be_visible()
     expect(page.get_by_text("bad.mp4 is not a photo or a video")).to_be_visible()

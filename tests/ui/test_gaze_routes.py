@@ -6,10 +6,12 @@ import av
 import pytest
 from skimage.data import astronaut
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
 from starlette.testclient import TestClient
 from starlette.websockets import WebSocketDisconnect
 
 from core.ui import gaze_routes
+from core.ui.gate import Gate
 from core.ui.gaze_link import Link
 
 OWN = {"origin": "http://testserver"}
@@ -17,7 +19,7 @@ OWN = {"origin": "http://testserver"}
 
 @pytest.fixture
 def client():
-    with TestClient(Starlette(routes=gaze_routes.ROUTES)) as client:
+    with TestClient(Starlette(routes=gaze_routes.ROUTES, middleware=[Middleware(Gate)])) as client:
         yield client
 
 
@@ -77,4 +79,4 @@ def test_a_press_with_no_camera_is_answered_and_nonsense_closes_the_socket(clien
 
 def test_a_sitting_ends_with_its_page():
     token = Link().token
-    assert token not in gaze_routes.links
+    assert token not in gaze_routes.links.by_token
