@@ -1,27 +1,23 @@
 """The playground's targets in a real browser, on a freshly started server."""
 
-import contextlib
 import os
-import shutil
-import socket
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from .browser import browsers, serve
 from .regression_speed import simulated_table
 
 _POINTS = "(document.querySelector('.st-key-regression_mse .live-chart')?.data?.[0].x.length ?? -1)"
 
 
-def main() -> None:
-    with _server() as address, sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+def main(scratch: Path) -> None:
+    os.environ["VISTAPULSE_HOME"] = str(scratch / "home")
+    with serve(scratch / "log") as (address, _server), browsers(scratch) as launch:
+        page = launch()
         page.set_default_timeout(120_000)
         start = time.perf_counter()
         page.goto(f"{address}/regression")
@@ -75,28 +71,6 @@ def _click_until(page: Page, button: str, condition: str) -> float:
     }}""")
 
 
-@contextlib.contextmanager
-def _server() -> Iterator[str]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    options = ["--server.headless=true", f"--server.port={port}"]
-    with tempfile.TemporaryDirectory() as home:
-        server = subprocess.Popen(
-            [sys.executable, "-m", "streamlit", "run", "app.py", *options],
-            cwd=Path(__file__).parents[1],
-            env=os.environ | {"VISTAPULSE_HOME": home},
-            stdout=subprocess.DEVNULL,
-        )
-        try:
-            while server.poll() is None:
-                with contextlib.suppress(OSError), socket.create_connection(("localhost", port)):
-                    break
-                time.sleep(0.1)
-            yield f"http://localhost:{port}"
-        finally:
-            server.terminate()
-            server.wait()
-
-
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder))

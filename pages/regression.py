@@ -9,6 +9,7 @@ from core.ui import shell
 from core.ui.regression_live import watch
 from core.ui.regression_results import results
 from core.ui.regression_session import keep_in_step_with_address, session
+from core.ui.regression_settings import settings
 
 state = session()
 keep_in_step_with_address(state)
@@ -21,7 +22,7 @@ with st.container():
 
 if playground := state.playground:
     with st.sidebar:
-        controls.settings(playground)
+        settings(playground)
     with shell.errors_shown():
         attempt = playground.attempt()
         view = attempt.view()

@@ -18,6 +18,8 @@ MAX_PRODUCTS = 120
 NEIGHBOURS = 4
 STRENGTH_OF_PURE_NOISE = 35  # chosen by validation on several small tables, clean and noisy
 LEAST_STRENGTH = 0.01
+# For each training row. More than this pulls every weight to zero, however plain the slope.
+MOST_PENALTY = 0.05
 RANK_TOLERANCE = 1e-11  # categories' flags add up to the constant term, which must not count twice
 
 
@@ -69,7 +71,8 @@ def automatic_strength(problem: Problem, baselines: Mapping[str, Baseline]) -> f
     actual = problem.actual[: len(distances)]
     errors.append(np.square(actual - actual[nearest].mean(axis=1)).mean())
     noise = min(errors) / baselines["mean"].errors["train_mse"]
-    return float(f"{max(STRENGTH_OF_PURE_NOISE * noise**2, LEAST_STRENGTH):.2g}")
+    strength = np.clip(STRENGTH_OF_PURE_NOISE * noise**2, LEAST_STRENGTH, MOST_PENALTY * rows)
+    return float(f"{strength:.2g}")
 
 
 def _fit(problem: Problem, degree: int) -> Polynomial:

@@ -9,7 +9,8 @@ import pandas as pd
 
 from ..errors import UserError
 from ..language import _, translate
-from .dataset import MAX_CATEGORIES, MIN_ROWS, Dataset
+from .columns import MAX_CATEGORIES
+from .dataset import MIN_ROWS, Dataset
 from .recipe import Recipe
 
 MAX_INPUTS = 300  # a feature of numbers is one input, and each category is another

@@ -1,18 +1,11 @@
-"""The worker's jobs. Importing this module imports TensorFlow.
-
-`model.fit` spends nearly all its time on such small networks going in and out of TensorFlow. Here
-an epoch is one graph, with the weights in one flat vector so that the optimiser is a few
-operations whatever the depth. The graph holds no state, so every run of that architecture shares
-it. It is not compiled with XLA, which would delay each new architecture by over a second.
-"""
+"""The worker's jobs. Importing this module imports TensorFlow."""
 
 import os
 import tempfile
 import threading
-from functools import lru_cache
-from math import ceil, prod
+from math import ceil
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 # oneDNN is for large products, and is on by default on some processors only. Off, the same
 # kernels run everywhere. TensorFlow reads this as it loads.
@@ -24,27 +17,18 @@ import tensorflow as tf
 
 from ..errors import UserError
 from ..training import Progress
+from .graphs import BETA_1, BETA_2, graphs_for
 from .job import Checkpoint, Job, errors_by_set
 from .network import CHUNK_ROWS, weight_shapes
 from .recipe import Layer, Recipe
 
-# Keras's defaults, so that the downloaded script learns the same.
-BETA_1, BETA_2, RHO, MOMENTUM, EPSILON = 0.9, 0.999, 0.9, 0.9, 1e-7
 STEPS_PER_CALL = 1000  # a stop is noticed between calls
 DIVERGED = 1e4  # times the untrained network's MSE, which is misses a hundred times as large
-CACHED_GRAPHS = 16
 
 # More threads only slow these small products down, and would add in an unrepeatable order.
 tf.config.threading.set_intra_op_parallelism_threads(1)
 tf.config.set_visible_devices([], "GPU")
 _tracing = threading.Lock()
-
-
-class _Graphs(NamedTuple):
-    """Called with `call_flat`, since checking the arguments would take as long as an epoch."""
-
-    steps: Any
-    predict: Any
 
 
 def warm_up() -> None:
@@ -62,7 +46,7 @@ def train(progress: Progress, job: Job, start: Checkpoint | None = None) -> Chec
 def _train(progress: Progress, job: Job, start: Checkpoint | None) -> Checkpoint:
     recipe, rows, width = job.recipe, job.training_rows, job.inputs.shape[1]
     with _tracing:
-        graphs = _graphs(width, recipe.layers, recipe.optimiser, recipe.regularisation)
+        graphs = graphs_for(width, recipe.layers, recipe.optimiser, recipe.regularisation)
     batch = recipe.batch_size(rows)
     steps = ceil(rows / batch)
     chunks = [
@@ -165,82 +149,3 @@ def _divergence(recipe: Recipe, epoch: int) -> UserError:
         epoch=epoch,
         rate=recipe.rate,
     )
-
-
-@lru_cache(CACHED_GRAPHS)
-def _graphs(inputs: int, layers: tuple[Layer, ...], optimiser: str, regularisation: str) -> _Graphs:
-    shapes = weight_shapes(inputs, layers)
-    is_kernel = np.concatenate([np.full(prod(s), len(s) == 2, np.float32) for s in shapes])
-    activations = [layer.activation for layer in layers] + ["linear"]
-
-    def predict(weights: Any, signal: Any) -> Any:
-        parts = tf.split(weights, [prod(shape) for shape in shapes])
-        for i, activation in enumerate(activations):
-            kernel = tf.reshape(parts[2 * i], shapes[2 * i])
-            signal = _activate(activation, tf.nn.bias_add(signal @ kernel, parts[2 * i + 1]))
-        return signal
-
-    def steps(
-        weights: Any,
-        m: Any,
-        v: Any,
-        x: Any,
-        y: Any,
-        batch: Any,
-        penalty: Any,
-        order: Any,
-        rates: Any,
-    ) -> Any:
-        penalties = penalty * is_kernel
-
-        def step(i: Any, weights: Any, m: Any, v: Any, summed: Any) -> Any:
-            rows = order[i * batch : (i + 1) * batch]
-            count = tf.cast(tf.size(rows), tf.float32)
-            predicted = predict(weights, tf.gather(x, rows))
-            misses = predicted - tf.gather(y, rows)
-            (gradient,) = tf.gradients(predicted, weights, misses * (2 / count))
-            summed += tf.reduce_sum(tf.square(misses))
-            if regularisation != "none":
-                pull = penalties * (weights if regularisation == "l2" else tf.sign(weights))
-                gradient += 2 * pull if regularisation == "l2" else pull
-                summed += count * tf.reduce_sum(pull * weights)
-            change, m, v = _update(optimiser, gradient, m, v, tf.gather(rates, i))
-            return i + 1, weights - change, m, v, summed
-
-        total = tf.size(rates)
-        return tf.while_loop(lambda i, *_: i < total, step, (0, weights, m, v, 0.0))[1:]
-
-    flat, table = tf.TensorSpec([len(is_kernel)]), tf.TensorSpec([None, inputs])
-    return _Graphs(
-        tf.function(steps, autograph=False)
-        .get_concrete_function(
-            *(flat, flat, flat, table, tf.TensorSpec([None, 1])),
-            *(tf.TensorSpec([], tf.int32), tf.TensorSpec([])),
-            *(tf.TensorSpec([None], tf.int64), tf.TensorSpec([None])),
-        )
-        .inference_fn,
-        tf.function(predict, autograph=False).get_concrete_function(flat, table).inference_fn,
-    )
-
-
-def _activate(activation: str, signal: Any) -> Any:
-    if activation == "silu":
-        return signal * tf.sigmoid(signal)
-    return signal if activation == "linear" else getattr(tf.nn, activation)(signal)
-
-
-def _update(optimiser: str, gradient: Any, m: Any, v: Any, rate: Any) -> tuple[Any, Any, Any]:
-    """What to take from the weights, and the new running averages."""
-    match optimiser:
-        case "adam":
-            m += (gradient - m) * (1 - BETA_1)
-            v += (tf.square(gradient) - v) * (1 - BETA_2)
-            return rate * m / (tf.sqrt(v) + EPSILON), m, v
-        case "rmsprop":
-            v += (tf.square(gradient) - v) * (1 - RHO)
-            return rate * gradient * tf.math.rsqrt(v + EPSILON), m, v
-        case "momentum":
-            m = MOMENTUM * m + rate * gradient
-            return m, m, v
-        case _:
-            return rate * gradient, m, v

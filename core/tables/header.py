@@ -36,7 +36,9 @@ def any_header(name: str, preview: list[Row]) -> int:
     body = next((at for at in wide if all(numbers[at : at + 5])), wide[0])
     above = [at for at in wide if at < body]
     if not above:
-        if numbers[body] == filled[body]:
+        figures = [cell.strip() for cell in preview[body][1] if LOOKS_NUMERIC.fullmatch(cell)]
+        # Years may head columns. Measurements with decimals are a first row of data.
+        if len(figures) == filled[body] or not all(map(str.isdigit, figures)):
             raise UserError("{file} has no header. Add a row that names the columns.", file=name)
         return body
     # Lines count the empty rows and positions do not, so their difference tells blocks apart.

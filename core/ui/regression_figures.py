@@ -22,6 +22,7 @@ RUN_COLOURS = (*COLOURS, "#D55E00", "#56B4E9", "#8C6BB1", "#A6A600", GREY)
 DOTS_PER_SET = 600  # more would blot the chart, and slow every frame
 GHOST_CURVES = 3
 NEURONS_SHOWN = 12
+UNLIKE_LENGTHS = 4  # a run this many times as long as another would squeeze it against the axis
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
@@ -35,7 +36,9 @@ def fit_figure(
 ) -> Figure:
     """The data under the network's curve. The axes hold still, so that only the curve moves."""
     (feature,) = problem.features
-    traces = [_dots(rows[feature], rows[problem.target], style) for rows, style in _sets(problem)]
+    # The fewer rows lie on top, or the ones that an overfitted curve chases would be hidden.
+    sets = sorted(_sets(problem), key=lambda pair: -len(pair[0]))
+    traces = [_dots(rows[feature], rows[problem.target], style) for rows, style in sets]
     for name, dash in BASELINE_DASHES.items():
         points = curve(problem, baselines[name].polynomial.predict)
         traces.append(_line(*points, translate(BASELINE_LABELS[name]), GREY, 1.5, dash))
@@ -142,6 +145,9 @@ def runs_figure(runs: Sequence[PastRun]) -> Figure:
     ]
     figure = _figure(traces, _("Epoch"), _("Test MSE (training, if no test rows)"))
     figure["layout"]["yaxis"] |= LOG_AXIS
+    lengths = [len(run.mse_by_epoch) for run in runs]
+    if max(lengths) > UNLIKE_LENGTHS * min(lengths):
+        figure["layout"]["xaxis"] |= LOG_AXIS
     return figure
 
 
@@ -155,9 +161,10 @@ def _colour(run: PastRun) -> str:
 
 def _sets(problem: Problem) -> list[tuple[pd.DataFrame, Trace]]:
     """The rows are shuffled already, so the first of each set are a fair sample."""
+    training, test = (0.55, 0.7) if problem.training_rows >= len(problem.test) else (1, 0.35)
     styles = (
-        (problem.training, _("Training rows"), {"color": TRAINING, "opacity": 0.55}),
-        (problem.test, _("Test rows"), {"color": TEST, "symbol": "diamond", "opacity": 0.7}),
+        (problem.training, _("Training rows"), {"color": TRAINING, "opacity": training}),
+        (problem.test, _("Test rows"), {"color": TEST, "symbol": "diamond", "opacity": test}),
     )
     return [
         (rows.head(DOTS_PER_SET), {"name": name, "marker": marker | {"size": 6}})

@@ -9,7 +9,7 @@ import streamlit as st
 
 from ..language import _, language, translate
 from ..regression import downloads, explain
-from ..regression.dataset import MAX_MAGNITUDE
+from ..regression.columns import MAX_MAGNITUDE
 from ..regression.network import Network
 from ..regression.playground import PastRun, Playground
 from ..regression.recipe import Recipe
@@ -18,7 +18,7 @@ from ..training import View
 from . import regression_figures as figures
 from . import shell
 from .live_chart import live_chart
-from .regression_controls import NAMES, amount
+from .regression_widgets import NAMES, amount
 
 HEIGHT = 320
 EFFECTS_SHOWN = 12
@@ -179,7 +179,8 @@ def _summary(playground: Playground, run: PastRun) -> dict[str, str]:
         _("Epochs"): _("diverged") if run.failed else str(recipe.epochs),
         _("Predict"): label(run.target),
         _("From these features"): ", ".join(map(label, recipe.features)) or _("All features"),
-        _("Hidden layers"): ", ".join(f"{units} {name(kind)}" for units, kind in recipe.layers),
+        _("Hidden layers"): ", ".join(f"{units} {name(kind)}" for units, kind in recipe.layers)
+        or "0",
         _("Optimiser"): name(recipe.optimiser),
         _("Learning rate"): f"{recipe.rate:g} {name(recipe.schedule)}",
         _("Batch size"): amount(recipe.batch),

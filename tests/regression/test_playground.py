@@ -195,3 +195,12 @@ def test_the_verdict_says_when_no_network_is_called_for(columns, words):
 def test_figures_have_three_digits_and_no_needless_exponent():
     values = [0, 0.012345, 18.96, -1234567.8, 2e-9]
     assert list(map(figure, values)) == ["0.00", "0.0123", "19.0", "-1,234,568", "2e-09"]
+
+
+def test_the_default_network_learns_a_noisy_slope_from_a_few_rows():
+    random = np.random.default_rng(0)
+    x = random.normal(size=250)
+    table = dataset_of(pd.DataFrame({"x": x, "y": x + random.normal(size=250)}))
+    playground = trained(Recipe(("x",), "y", test_share=0.9), table)
+    line = playground.attempt().baselines["line"].errors["test_mse"]
+    assert playground.in_hand().errors["test_mse"] < 1.2 * line

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import UserError
-from core.regression import dataset as reasons
+from core.regression import columns as reasons
 from core.regression.baselines import automatic_strength, fit_baselines
 from core.regression.dataset import cars
 from core.regression.playground import Playground, suited_to
@@ -37,6 +37,8 @@ def test_cars_lacking_either_value_are_dropped_and_counted():
         ("floors", 2, reasons.CONSTANT),
         ("garden", np.where(COUNT % 3, np.nan, COUNT), reasons.MOSTLY_EMPTY),
         ("blank", "", reasons.MOSTLY_EMPTY),
+        ("record", COUNT * 7 % 120, reasons.ROW_COUNT),
+        ("age", COUNT * 7 % 120 + 18, None),
         ("year", COUNT + 1900, None),
         ("uv index", COUNT % 11, None),
         ("humid", COUNT % 50, None),
@@ -72,6 +74,20 @@ def test_a_table_as_people_type_it_gives_the_clean_rows(spoil):
     pd.testing.assert_frame_equal(rows, prepare(dataset_of(houses()), PRICE).rows)
 
 
+@pytest.mark.parametrize("spelled", ["2026-07-02 12:00:00", "2026/7/2 12:00", "2026年7月2日 12:00"])
+def test_dates_are_years_with_a_fraction(spelled):
+    table = dataset_of(houses().assign(sold=[spelled, "2024-01-01", ""] * 40))
+    np.testing.assert_array_equal(table.values["sold"], [2026.5, 2024, np.nan] * 40)
+    assert table.default_target() == "price"
+
+
+def test_a_first_row_of_measurements_is_no_header_but_one_of_years_is():
+    with pytest.raises(UserError, match="no header"):
+        dataset_of(houses(), header=False)
+    table = houses().set_axis(["2024", "district", "2025", "2026"], axis=1)
+    assert dataset_of(table).default_target() == "2026"
+
+
 def test_a_trailing_minus_is_a_sign_and_not_a_unit():
     table = dataset_of(houses().assign(noise=["1.5-", "2"] * 60))
     assert table.values["noise"].tolist() == [-1.5, 2] * 60
@@ -102,6 +118,11 @@ def with_cell(column, value):
             houses().assign(age=[f"~{i % 9}" if i % 4 == 1 else i % 30 for i in COUNT]),
             {},
             "“~1” in",
+        ),
+        (
+            houses().assign(age=[f"about {i}" if i % 3 == 1 else i + 0.5 for i in COUNT]),
+            {},
+            "“about 1” in",
         ),
         (with_cell("price", "ask"), {}, "line 5: “ask” in column “price”"),
         (with_cell("area", 1e200), {}, "line 5: the number in column “area” is too large"),
@@ -165,7 +186,7 @@ def test_the_automatic_penalty_is_strong_for_noise_and_weak_for_a_clean_wave():
         problem = prepare(dataset_of(pd.DataFrame({"x": COUNT / 7, "price": y})), PRICE)
         return automatic_strength(problem, fit_baselines(problem))
 
-    assert strength(np.sin(COUNT / 7)) < 0.1 < 10 < strength(houses()["noise"])
+    assert strength(np.sin(COUNT / 7)) < 0.1 < 4 < strength(houses()["noise"])
 
 
 def test_a_new_table_keeps_the_columns_it_has_and_otherwise_gets_defaults():
