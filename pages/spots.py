@@ -1,11 +1,12 @@
-"""The real site's spots, what was analysed at them, and the site's name and time zone."""
+"""The real site's spots, their cameras and folders, what was analysed, and the site's settings."""
 
 import streamlit as st
 
 from core.language import _
 from core.store.database import open_site
+from core.store.sources import all_sources
 from core.store.spots import all_spots
-from core.ui import report_changes, spots_forms, spots_recordings
+from core.ui import report_changes, spots_forms, spots_recordings, spots_sources, spots_status
 
 engine = open_site()
 spots = all_spots(engine)
@@ -20,6 +21,12 @@ for spot in sorted(spots, key=lambda spot: spot.archived):
             spots_forms.edit(engine, spot)
             spots_forms.merge(engine, spot, spots)
 
+st.subheader(_("Cameras and folders"), anchor=False)
+spots_status.board(engine)
+for source in all_sources(engine):
+    spots_sources.manage(engine, source)
+spots_sources.add(engine)
+
 st.subheader(_("What was analysed"), anchor=False)
 chosen = spots_recordings.choose(engine, spots)
 if len(chosen):
@@ -27,3 +34,4 @@ if len(chosen):
 
 st.subheader(_("Site"), anchor=False)
 spots_forms.site(engine)
+spots_forms.retention(engine)

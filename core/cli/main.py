@@ -10,11 +10,11 @@ import typer
 
 from ..errors import UserError
 from ..language import set_language
-from . import backups, fit, gaze, media, model, site
+from . import backups, fit, gaze, media, model, site, watch
 from .welcome import check_settings, terminal_language
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-for module in (media, site, backups, gaze, fit):
+for module in (media, watch, site, backups, gaze, fit):
     app.add_typer(module.commands)
 app.add_typer(model.commands, name="model")
 

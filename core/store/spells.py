@@ -9,6 +9,7 @@ import sqlalchemy as sa
 from ..errors import UserError
 from .database import reading
 from .schema import sources, spells
+from .spots import one_line
 
 State = Literal["starting", "live", "overloaded", "offline", "frozen", "dark", "closed", "unstored"]
 # After this long without a word, another machine may read a source in its holder's place.
@@ -36,6 +37,13 @@ def latest_spells(engine: sa.Engine, source_id: int, limit: int) -> list[Spell]:
         Spell(row.source_id, row.start_ms, row.until_ms, row.state, unpacked(row.remark))
         for row in rows
     ]
+
+
+def is_held(engine: sa.Engine, source_id: int) -> bool:
+    """False at once when its reader has stopped in good order."""
+    query = sa.select(sources.c.held_until_ms).where(sources.c.id == source_id)
+    with reading(engine) as connection:
+        return bool(connection.scalar(query))
 
 
 def put_spells(connection: sa.Connection, holder: str, news: Iterable[Spell]) -> None:
@@ -67,7 +75,10 @@ def release(connection: sa.Connection, holder: str, ids: Iterable[int]) -> None:
 
 def packed(remark: UserError | None) -> list[Any] | None:
     """Untranslated, since its reader's language is not known yet."""
-    return None if remark is None else [remark.template, remark.values]
+    if remark is None:
+        return None
+    values = {k: one_line(v) if isinstance(v, str) else v for k, v in remark.values.items()}
+    return [remark.template, values]
 
 
 def unpacked(stored: list[Any] | None) -> UserError | None:

@@ -9,6 +9,13 @@ import streamlit as st
 from ..labels import EXPRESSIONS
 from ..language import _, translate
 from ..store import spots
+from ..store.retention import (
+    LONGEST_DAYS,
+    SHORTEST_DAYS,
+    retention_days,
+    set_retention,
+    visits_older_than,
+)
 from ..store.spots import LONGEST_NAME, Spot
 from .report_changes import changing, confirmed
 from .shell import plain
@@ -91,3 +98,30 @@ def site(engine: sa.Engine) -> None:
             with changing(), st.spinner(_("Counting days in this time zone")):
                 spots.change_site(engine, name, zone)
                 st.session_state["done"] = _("{name} is saved.", name=name or zone)
+
+
+def retention(engine: sa.Engine) -> None:
+    current = retention_days(engine)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        days = st.number_input(
+            _("Days to keep visits"),
+            SHORTEST_DAYS,
+            LONGEST_DAYS,
+            None,
+            placeholder=_("Now {days:,}", days=current) if current else _("Now for good"),
+            help=_("Older visits are deleted, and their days leave the report."),
+            key=f"retention-{current}",
+            width=300,
+        )
+        if days is not None and days != current:
+            question = _(
+                "Delete visits after {days:,} days, for good (now: {count:,})",
+                days=days,
+                count=visits_older_than(engine, days),
+            )
+            if confirmed(_("Save period"), question, "retention"):
+                with changing():
+                    set_retention(engine, days)
+        elif current and st.button(_("Keep visits for good")):
+            with changing():
+                set_retention(engine, None)

@@ -1,0 +1,1 @@
+"""Reads fixed cameras and watched folders unattended, each in a process of its own."""
