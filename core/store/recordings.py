@@ -51,6 +51,12 @@ def extend_in(connection: sa.Connection, spot_id: int, recording: Recording, ear
     _append(connection, stored or _begin(connection, spot_id, recording), fresh, earlier + known)
 
 
+def has_visits(connection: sa.Connection, fingerprint: str, count: int) -> bool:
+    """Whether so many of a running recording's visits are stored."""
+    last = sa.exists().where(visits.c.id == digest(fingerprint) + count - 1)
+    return not count or bool(connection.scalar(sa.select(last)))
+
+
 def list_recordings(engine: sa.Engine, spot_id: int | None, name: str, limit: int) -> pd.DataFrame:
     """The last ones stored that match: id, name, kind, spot, start, seconds and visits."""
     count = sa.select(sa.func.count()).where(visits.c.recording_id == recordings.c.id)

@@ -48,6 +48,7 @@ class Clerk:
             raise self._unwritable(error) from error
         self.outbox = Outbox(self._folder / name)
         self.duty = Duty({}, site_zone(engine))
+        self.removed: set[str] = set()
         # The same after a restart, which therefore need not wait for its own hold to lapse.
         self._holder = f"{socket.gethostname()} {digest(self._folder):x}"
         self._locks: dict[int, BaseFileLock] = {}  # against another `watch` on this computer
@@ -135,7 +136,7 @@ class Clerk:
                 with self._guard:
                     ended = list(self._ended)
                     current = [replace(spell, until_ms=now_ms) for spell in self._current.values()]
-                store_pieces(connection, self._holder, pieces)
+                self.removed = store_pieces(connection, self._holder, pieces)
                 put_spells(connection, self._holder, ended + current)
                 release(connection, self._holder, self._held - asked)
                 held = hold(connection, self._holder, locked, now_ms)

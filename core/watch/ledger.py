@@ -59,6 +59,9 @@ class Ledger:
         del self._stretches[:-2]
         return pieces
 
+    def is_writing(self, fingerprints: set[str]) -> bool:
+        return any(stretch.fingerprint in fingerprints for stretch in self._stretches[-1:])
+
     def break_off(self, until_s: float) -> None:
         """The last pieces could not be kept, so their time must stay a gap."""
         self._stretches, self._gap_until_s = [], until_s

@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 
 from ..errors import UserError
 from ..store import schema
-from ..store.recordings import extend_in, milliseconds
+from ..store.recordings import extend_in, has_visits, milliseconds
 from ..visits import Recording
 
 BATCH = 2000
@@ -80,11 +80,17 @@ class Outbox:
             ) from error
 
 
-def store_pieces(connection: sa.Connection, holder: str, pieces: list[Piece]) -> None:
+def store_pieces(connection: sa.Connection, holder: str, pieces: list[Piece]) -> set[str]:
+    """Returns the fingerprints of recordings that were removed meanwhile, and must not go on."""
+    removed = set()
     sources = {row.id: row for row in connection.execute(sa.select(schema.sources))}
     spot_ids = set(connection.scalars(sa.select(schema.spots.c.id)))
     for piece in _joined(pieces):
         recording, source = piece.recording, sources.get(piece.source_id)
+        if not has_visits(connection, recording.fingerprint, piece.earlier):
+            # By a manager or a restore. Made afresh, it would claim hours in which nobody came.
+            removed.add(recording.fingerprint)
+            continue
         if source and source.holder not in (None, holder):
             # Another machine took the camera over while this one was cut off.
             ours_s = (source.held_from_ms - milliseconds(recording.start_utc)) / 1000
@@ -95,6 +101,7 @@ def store_pieces(connection: sa.Connection, holder: str, pieces: list[Piece]) ->
         # A spot that was merged away has handed its cameras on.
         if spot_id := piece.spot_id if piece.spot_id in spot_ids else source and source.spot_id:
             extend_in(connection, spot_id, recording, piece.earlier)
+    return removed
 
 
 def _joined(pieces: list[Piece]) -> list[Piece]:

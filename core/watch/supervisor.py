@@ -109,6 +109,8 @@ class Supervisor:
 
     def _keep(self, source: Source, watched: Watched) -> None:
         ledger = self._ledgers[source.id]
+        if ledger.is_writing(self._clerk.removed):
+            ledger.break_off(watched.until_s)
         try:
             self._clerk.outbox.put(ledger.pieces(source, watched, self._clerk.duty.zone))
         except UserError as error:

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.cameras import Camera, crossing, has_rtsp_server, write_clip
-from tests.store.conftest import postgres, site  # noqa: F401 - fixtures
+from tests.store.conftest import no_site_yet, postgres, site  # noqa: F401 - fixtures
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,7 @@ import pytest
 from core.store import sources, spots
 from core.store.addresses import Address
 from core.store.database import reading, writing
-from core.store.recordings import list_recordings
+from core.store.recordings import list_recordings, remove_recordings
 from core.store.spells import HOLD_MS, hold
 from core.store.tallies import read
 from core.visits import Visit
@@ -35,7 +35,7 @@ class Desk:
     def store(self):
         """Without striking anything off, as when the database's answer is lost."""
         with writing(self.site) as connection:
-            store_pieces(connection, "a", self.outbox.oldest()[0])
+            self.removed = store_pieces(connection, "a", self.outbox.oldest()[0])
         table = list_recordings(self.site, None, "", 9).sort_values("start")
         return table[["spot", "seconds", "visits"]].to_numpy().tolist()
 
@@ -79,3 +79,13 @@ def test_waiting_visits_follow_a_merged_spot(desk):
     spots.add_spot(desk.site, "Bridge")
     spots.merge_spots(desk.site, desk.source.spot_id, spots.all_spots(desk.site)[0].id)
     assert desk.store() == [["Bridge", 10, 1]]
+
+
+def test_a_running_recording_that_was_removed_does_not_come_back_without_its_visits(desk):
+    desk.tell(10, 5)
+    desk.store()
+    desk.outbox.strike_off(desk.outbox.oldest()[1])
+    remove_recordings(desk.site, list_recordings(desk.site, None, "", 9)["id"].tolist())
+    desk.tell(20, 15)
+    assert desk.store() == []
+    assert desk.ledger.is_writing(desk.removed)
