@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit
 
 from google.protobuf.message import Message as Proto
+from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.status import WS_1000_NORMAL_CLOSURE
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -16,6 +18,9 @@ from ..errors import UserError
 
 DEMO_UPLOAD_MB = 200  # uploads are held in memory
 _MOST_OPEN_FILES = 100_000
+_PAGE_SOCKET = "/_stcore/stream"
+# Named in config.toml. Streamlit resumes a tab's state only for the role that began it.
+_ROLE = "x-vistapulse-role"
 
 
 def from_manager(request: HTTPConnection) -> bool:
@@ -37,8 +42,12 @@ class Gate:
             socket = HTTPConnection(scope)
             if not _from_own_page(socket):
                 answer = WebSocketClose()
-            elif scope["path"].endswith("/_stcore/stream"):
-                send = self._noting_files(socket, send)
+            elif from_manager(socket):
+                MutableHeaders(scope=scope)[_ROLE] = "manager"
+                receive = _until_signed_out(socket, receive, send)
+            else:
+                MutableHeaders(scope=scope)[_ROLE] = "demo"
+                send = self._noting_files(send) if scope["path"] == _PAGE_SOCKET else send
         await (answer or self._app)(scope, receive, send)
 
     def _own_answer(self, request: HTTPConnection) -> Response | None:
@@ -53,10 +62,10 @@ class Gate:
                 return Response(status_code=413)
         return None
 
-    def _noting_files(self, socket: HTTPConnection, send: Send) -> Send:
+    def _noting_files(self, send: Send) -> Send:
         async def noting(message: Message) -> None:
             sent = message.get("bytes") or b""
-            if b"/media/" in sent and not from_manager(socket):
+            if b"/media/" in sent:
                 for url in _urls(ForwardMsg.FromString(sent)):
                     self._open_files[url] = None
                     self._open_files.move_to_end(url)
@@ -65,6 +74,19 @@ class Gate:
             await send(message)
 
         return noting
+
+
+def _until_signed_out(socket: HTTPConnection, receive: Receive, send: Send) -> Receive:
+    """Fragments, callbacks and downloads run without their page's check, so the socket must go."""
+
+    async def checked() -> Message:
+        message = await receive()
+        if message["type"] != "websocket.receive" or from_manager(socket):
+            return message
+        await send({"type": "websocket.close"})
+        return {"type": "websocket.disconnect", "code": WS_1000_NORMAL_CLOSURE}
+
+    return checked
 
 
 def _urls(message: Proto) -> Iterator[str]:

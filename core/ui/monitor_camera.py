@@ -47,8 +47,7 @@ def show_camera() -> None:
 
 def _show_run(monitor: LiveMonitor, playing: bool, refreshing: bool) -> None:
     shell.choose_language()
-    signed_out = monitor.spot and not is_manager()
-    if signed_out or (refreshing and not playing and not monitor.busy):
+    if refreshing and not playing and not monitor.busy:
         st.rerun()
     run = monitor.run
     if run is None:

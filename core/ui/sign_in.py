@@ -31,15 +31,19 @@ def ask_password() -> None:
         _attempts.check(typed)
         # Only an HTTP answer can set a cookie that scripts cannot read.
         ticket = keys.issue_ticket(passes.PASSWORD_DAYS)
-        script = f'location.replace("/?key={ticket}&lang={language()}")'
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        _load(f"/?key={ticket}&lang={language()}")
+
+
+def _load(address: str) -> None:
+    st.html(f'<script>location.replace("{address}")</script>', unsafe_allow_javascript=True)
+    st.stop()
 
 
 def sign_out() -> None:
     st.write(_("This browser is signed in as a manager."))
     if st.button(_("Sign out"), icon=":material/logout:"):
         passes.revoke(own_pass())
-        st.rerun()
+        _load(f"/sign_in?lang={language()}")
 
 
 def change_password() -> None:

@@ -13,6 +13,7 @@ from tests.made_up import bring, visits_csv
 
 SHUT = "For managers only."
 REAL = "Hidden Valley"
+PHOTO = {"name": "IMG_20260501_101530.jpg", "mimeType": "", "buffer": jpeg(pair())}
 
 
 def button(page, name):
@@ -77,8 +78,7 @@ def test_a_demo_user_gets_the_demos_and_nothing_of_the_real_site(dashboard, open
     expect(page.get_by_text("Only managers can record")).to_be_visible()
     expect(page.get_by_role("combobox")).to_have_count(0)
     page.get_by_text("Photos and videos", exact=True).click()
-    photo = {"name": "IMG_20260501_101530.jpg", "mimeType": "", "buffer": jpeg(pair())}
-    page.locator("input[type=file]").set_input_files(photo)
+    page.locator("input[type=file]").set_input_files(PHOTO)
     button(page, "Analyse").click()
     expect(page.get_by_text(SHUT)).to_be_visible()
     expect(page.get_by_test_id("stImage").locator("img")).to_have_js_property(
@@ -116,11 +116,19 @@ def test_a_password_lets_another_manager_in_until_it_is_changed(dashboard, open_
     try_password(other, "山水 and rivers")
     expect(other.get_by_role("link", name="Access")).to_be_visible()
     assert "key" not in other.url
+    other.get_by_role("link", name="Expression monitor").click()
+    other.locator("input[type=file]").set_input_files(PHOTO)
+    button(other, "Analyse").click()
+    expect(button(other, "Save the visits")).to_be_visible()
 
     set_password("one long phrase", "another long phrase")
     expect(page.get_by_text("The two passwords differ")).to_be_visible()
     set_password("another long phrase", "another long phrase")
     expect(page.get_by_text("The password is set")).to_be_visible()
+    # The tab that was left open starts afresh, without the manager's pictures.
+    other.get_by_placeholder("Not known").fill("2026-05-02 09:00")
+    other.keyboard.press("Enter")
+    expect(other.get_by_text("With no file at hand")).to_be_visible()
     other.get_by_role("link", name="Spots").click()
     expect(other.get_by_text(SHUT)).to_be_visible()
     page.get_by_role("button", name="Sign out").click()

@@ -8,6 +8,7 @@ from starlette.websockets import WebSocketDisconnect
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from core.access.keys import site_key
+from core.access.passes import revoke_all_but
 from core.ui import gate
 
 OWN = {"origin": "http://testserver"}
@@ -16,10 +17,11 @@ OWN = {"origin": "http://testserver"}
 async def offer(socket):
     """Shows the picture that it is asked for, with the second word as its caption."""
     await socket.accept()
-    url, caption = (await socket.receive_text()).split()
-    message = ForwardMsg()
-    message.delta.new_element.imgs.imgs.add(url=url, caption=caption)
-    await socket.send_bytes(message.SerializeToString())
+    async for words in socket.iter_text():
+        url, caption = words.split()
+        message = ForwardMsg()
+        message.delta.new_element.imgs.imgs.add(url=url, caption=caption)
+        await socket.send_bytes(message.SerializeToString())
 
 
 @pytest.fixture
@@ -71,6 +73,15 @@ def test_a_demo_user_gets_only_the_files_offered_to_demo_users(client):
     client.cookies.clear()
     show(client, "/media/demo.png /media/real.png")
     assert [client.get(f"/media/{n}.png").status_code for n in ("demo", "real")] == [200, 403]
+
+
+def test_signing_out_closes_a_managers_open_socket(client):
+    client.get(f"/?key={site_key()}")
+    with client.websocket_connect("/_stcore/stream", headers=dict(OWN)) as socket:
+        revoke_all_but(None)
+        socket.send_text("/media/real.png -")
+        with pytest.raises(WebSocketDisconnect):
+            socket.receive_bytes()
 
 
 def test_only_a_manager_may_upload_a_large_file(client, monkeypatch):
