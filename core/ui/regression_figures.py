@@ -147,7 +147,7 @@ def runs_figure(runs: Sequence[PastRun]) -> Figure:
     figure["layout"]["yaxis"] |= LOG_AXIS
     lengths = [len(run.mse_by_epoch) for run in runs]
     if max(lengths) > UNLIKE_LENGTHS * min(lengths):
-        figure["layout"]["xaxis"] |= LOG_AXIS
+        figure["layout"]["xaxis"] |= LOG_AXIS | {"dtick": "D2"}  # ticks at 1, 2 and 5
     return figure
 
 
