@@ -14,6 +14,7 @@ from ..satisfaction.report import Report
 from ..store import logbook
 from ..store.database import open_site
 from . import report_summary
+from .access import require_manager
 from .report_changes import ANY_DAY, changing, confirmed
 from .report_site import Shown
 from .shell import plain
@@ -99,6 +100,8 @@ def survey(shown: Shown, report: Report) -> None:
 
 
 def imports() -> None:
+    if not require_manager():
+        return
     from ..expression.facts import current_profile
     from ..store.imports import REQUIRED, import_table
     from ..tables import MAX_MEGABYTES, read_table
