@@ -32,5 +32,5 @@ class Settings(BaseSettings):
     )
     expression_model: Path = Path(__file__).parent / "expression" / "shipped"
     database_url: str | None = None
-    max_sessions: int = Field(30, ge=0)
+    max_sessions: int = Field(default=30, ge=0)
     ice_servers: Json[list[IceServer]] = "[]"  # type: ignore[assignment]

@@ -28,7 +28,8 @@ def _take_seat() -> bool:
     context = get_script_run_ctx()
     assert context
     with _lock:
-        _seated.intersection_update(list(filter(Runtime.instance().is_active_session, _seated)))
+        runtime = Runtime.instance()
+        _seated.difference_update([tab for tab in _seated if not runtime.is_active_session(tab)])
         if len(_seated) < Settings().max_sessions:
             _seated.add(context.session_id)
         return context.session_id in _seated

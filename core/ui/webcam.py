@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 import av
 import streamlit as st
-from streamlit_webrtc import VideoHTMLAttributes, webrtc_streamer
+from streamlit_webrtc import Translations, VideoHTMLAttributes, webrtc_streamer
+from streamlit_webrtc.config import MediaTrackConstraints
 from streamlit_webrtc.webrtc import SignallingTimeoutError
 
 from ..language import _
@@ -14,7 +15,7 @@ from .shell import web_text
 from .webcam_relay import LONGEST_SIDE_PX, Relay
 from .webcam_routes import PATH
 
-_WISHES = {"width": 640, "height": 480}
+_WISHES: MediaTrackConstraints = {"width": 640, "height": 480}
 _VIDEO = VideoHTMLAttributes(autoPlay=True, muted=True, playsInline=True, style={"width": "100%"})
 _JS = web_text("webcam_relay.js", "webcam.js")
 _CSS, _HTML = web_text("webcam.css"), web_text("webcam.html")
@@ -36,7 +37,7 @@ def webcam(
         ),
         "NotReadableError": _("Another program is using the camera. Close it and try again."),
     }
-    texts = {
+    texts: Translations = {
         "start": _("Start camera"),
         "stop": _("Stop camera"),
         "select_device": _("Choose camera"),
