@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import av
@@ -18,6 +19,7 @@ from core.monitor.preview import Clip
 from core.monitor.readings import Reader
 from core.vision.media import READINGS_PER_S, open_media
 
+from .crowds import VISITORS, crowd_scores, false_visits
 from .scenes import DATA, entering_share, pasted_scores, photo_scores
 
 WALK_BY = DATA / "scenes/videos/walkby_720p.mp4"
@@ -51,6 +53,15 @@ def accuracy(pasted: int = 1000, trials: int = 100) -> None:
     for size in [(1280, 720), (1920, 1080)]:
         share = entering_share(reader, DATA, size, trials)
         print(f"48 px face tracked within a second, {size[1]}p (90%): {share:.0%}")
+
+
+@app.command()
+def crowds(minutes: int = 6) -> None:
+    """Who is lost, merged or counted twice in composed crowds, and who is made up."""
+    reader = Reader()
+    scores = sum((crowd_scores(reader, DATA, seed) for seed in range(minutes)), Counter())
+    print(f"{minutes * VISITORS} visitors:", dict(scores))
+    print("visits in pans across scenery and animals:", false_visits(reader, DATA))
 
 
 @app.command()

@@ -57,10 +57,13 @@ def pasted_scores(
     return len(right) / len(labels), float(np.mean(right))
 
 
-def entering_share(reader: Reader, data: Path, size: tuple[int, int], trials: int) -> float:
+def entering_share(
+    reader: Reader, data: Path, size: tuple[int, int], trials: int, after_s: int = 0
+) -> float:
     """How often a 48 px face that appears anywhere and walks on is tracked within a second.
 
     In every other trial the whole scene drifts, so that its movement gives the face no help.
+    `after_s` of empty scene give the search time to get used to that.
     """
     rng, scenery = np.random.default_rng(0), backdrops(data, size)
     clear = "w >= 48 and invalid == 0 and occlusion == 0 and pose == 0"
@@ -71,7 +74,7 @@ def entering_share(reader: Reader, data: Path, size: tuple[int, int], trials: in
         middle = np.array([row.x + row.w / 2, row.y + row.h / 2])
         head = cut_square(load(data / "scenes" / row.file), middle, row.w * 80 / 48, 80)
         start, step = rng.integers(60, np.array(size) - 140), rng.integers(-10, 11, 2)
-        pipeline, appears = Pipeline(reader), int(rng.integers(1, 4))
+        pipeline, appears = Pipeline(reader), int(rng.integers(1, 4)) + after_s * READINGS_PER_S
         for number in range(appears + READINGS_PER_S + 1):
             picture = np.roll(scenery[trial % len(scenery)], 6 * number * (trial % 2), axis=1)
             x, y = start + step * (number - appears)

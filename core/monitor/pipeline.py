@@ -60,7 +60,9 @@ class Pipeline:
 
     def _close(self, tracks: list[Track]) -> None:
         for track in tracks:
-            if reason := self._why_no_visit(track):
+            if track.is_twin:
+                pass
+            elif reason := self._why_no_visit(track):
                 self.set_aside[reason] += 1
             else:
                 self.visits.append(self._visit(track))

@@ -36,7 +36,8 @@ class FaceFinder:
                 seen += self.detector.scan(picture, centre, side, CANDIDATE_SCORE)
             side *= 2
         seen = seen.merged()
-        return self.confirm(picture, seen[seen.sizes >= smallest_px])
+        faces = self.confirm(picture, seen[seen.sizes >= smallest_px])
+        return faces[faces.sizes >= SMALLEST_FACE_PX]
 
     def confirm(self, picture: np.ndarray, candidates: Faces) -> Faces:
         """Look closely at each candidate, and return the real ones as that look placed them."""

@@ -21,6 +21,11 @@ SPOT_PX = (110, 260)
 SPOT_MARGIN = 1.3
 MOST_SPOTS = 4
 SPOT_ROLLS_DEG = (0, 25, 0, -25)  # taken in turn, so that a tilted head is found too
+# Leaves and water change all the time. While nobody is about, a cell must change by this many times
+# its usual (median) change, which is learnt by so many grey levels a frame.
+RESTLESS_FACTOR = 2
+RESTLESS_STEP = 1
+NOBODY_ABOUT_S = 5.0
 FACE_REACH = 1.0  # change within this many face widths of a followed face is that face's own
 
 
@@ -34,14 +39,17 @@ class Search:
         self._scanned_s = np.full(len(self._tiles), -np.inf)
         self._changed = np.zeros(len(self._tiles), bool)
         self._before: np.ndarray | None = None
-        self._followed = Faces()
+        self._usual_change = np.zeros((), np.float32)
+        self._followed, self._followed_s = Faces(), -np.inf
         self._rolls = itertools.cycle(SPOT_ROLLS_DEG)
 
     def plan(
         self, seconds: float, picture: np.ndarray, followed: Faces
     ) -> tuple[np.ndarray, np.ndarray]:
         """The tiles (x, y, side) and the small windows (x, y, side, roll) to scan now."""
-        regions = self._changes(picture, followed)
+        if followed:
+            self._followed_s = seconds
+        regions = self._changes(picture, followed, seconds - self._followed_s > NOBODY_ABOUT_S)
         sides = np.maximum(regions[:, 2:].max(axis=1) * SPOT_MARGIN, SPOT_PX[0])
         small = sides <= SPOT_PX[1]
         small &= small.sum() <= MOST_SPOTS
@@ -56,7 +64,7 @@ class Search:
         rolls = np.full(len(sides), next(self._rolls))
         return self._tiles[due], np.column_stack([regions[:, :2], sides, rolls])[small]
 
-    def _changes(self, picture: np.ndarray, followed: Faces) -> np.ndarray:
+    def _changes(self, picture: np.ndarray, followed: Faces, is_empty: bool) -> np.ndarray:
         """Centre, width and height of each changed region that no followed face explains."""
         half = CELL_PX // 2
         coarse = cv2.cvtColor(
@@ -67,7 +75,11 @@ class Search:
         known, self._followed = followed + self._followed, followed
         if before is None:
             return np.zeros((0, 4))
-        changed = (cv2.absdiff(now, before) > CHANGE_LEVEL).astype(np.uint8)
+        change, usual = cv2.absdiff(now, before), self._usual_change
+        self._usual_change = usual + (change - usual).clip(-RESTLESS_STEP, RESTLESS_STEP)
+        changed = (change > CHANGE_LEVEL + RESTLESS_FACTOR * is_empty * usual).astype(np.uint8)
+        if changed.sum() < SMALLEST_CHANGE_CELLS:
+            return np.zeros((0, 4))
         for centre, size in zip(known.centres / CELL_PX, known.sizes / CELL_PX, strict=True):
             corners = np.rint([centre - size * FACE_REACH, centre + size * FACE_REACH])
             cv2.rectangle(changed, *corners.astype(int).tolist(), 0, cv2.FILLED)  # type: ignore[call-overload]

@@ -18,6 +18,14 @@ PATIENCE = 15  # sightings that differ, as when someone passes in front, before 
 class Stillness:
     """Compares one fixed place in the picture with how it looked before."""
 
+    _centre: np.ndarray
+    _side: float
+    _patch: np.ndarray
+    _contrast: float
+    _same: int
+    _different: int
+    _differing: int
+
     def __init__(
         self, seconds: float, picture: np.ndarray, centre: np.ndarray, size: float
     ) -> None:
@@ -49,12 +57,15 @@ class Stillness:
 
     def seen_changed(
         self, seconds: float, picture: np.ndarray, centre: np.ndarray, size: float
-    ) -> None:
+    ) -> bool:
+        """Returns whether this is the look to compare with from now on."""
         self._differing += 1
         settled = self._until_s - self._since_s >= 1
         if self._changed_within or not settled or self._differing > PATIENCE:
             self._earlier_fixed_s = self.fixed_s
             self._begin(seconds, picture, centre, size)
+            return True
+        return False
 
     def _begin(self, seconds: float, picture: np.ndarray, centre: np.ndarray, size: float) -> None:
         self._centre, self._side = centre, size * PATCH_MARGIN

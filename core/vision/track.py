@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .faces import Faces
+from .faces import SAME_FACE_OVERLAP, Faces
 from .squares import cut_square
 from .stillness import Stillness
 
@@ -41,9 +41,10 @@ def looks(picture: np.ndarray, faces: Faces) -> np.ndarray:
 class Track:
     def __init__(self, seconds: float, picture: np.ndarray, face: Faces, look: np.ndarray) -> None:
         self.number = 0  # given once this is surely a face
-        self.face = face
+        self.face = self._at_rest = face
         self.first_s = self.last_s = seconds
-        self.sightings = 1
+        self.sightings, self.fair_sightings = 1, 0
+        self.is_twin = False  # it turned out to follow the same face as an earlier track
         self._origin = face.centres[0]
         self._travelled = False
         self._velocity = np.zeros(2)
@@ -65,6 +66,14 @@ class Track:
     def expected(self, seconds: float) -> Faces:
         return self.face.moved(self._velocity * (seconds - self.last_s))
 
+    def repeats(self, still: "Track") -> bool:
+        """Whether this began on an earlier track's face, while something half covered it."""
+        return (
+            not self._travelled
+            and self.first_s > still.first_s
+            and still.face.overlaps(self.face)[0, 0] > SAME_FACE_OVERLAP
+        )
+
     def is_over(self, seconds: float, extent: np.ndarray) -> bool:
         lost_s = seconds - self.last_s
         if self.is_fixture:
@@ -75,6 +84,7 @@ class Track:
 
     def rescale(self, factor: float) -> None:
         self.face = self.face.warped(np.eye(2, 3) * factor)
+        self._at_rest = self._at_rest.warped(np.eye(2, 3) * factor)
         self._origin, self._velocity = self._origin * factor, self._velocity * factor
         self._stillness.rescale(factor)
 
@@ -82,7 +92,7 @@ class Track:
         """Count a sighting without the detector, if the face's pixels are as they were."""
         if self._travelled or not self._stillness.unchanged(seconds, picture):
             return False
-        self.last_s, self._velocity = seconds, np.zeros(2)
+        self.face, self.last_s, self._velocity = self._at_rest, seconds, np.zeros(2)
         self.sightings += 1
         return True
 
@@ -106,7 +116,7 @@ class Track:
         self._velocity += (velocity - self._velocity) * max(1 / self.sightings, 0.3)
         self._look = self._look + (look - self._look) * max(1 / (self.sightings + 1), 0.15)
         self._travelled |= bool(np.linalg.norm(centre - self._origin) > size)
-        if not self._travelled:
-            self._stillness.seen_changed(seconds, picture, centre, size)
+        if not self._travelled and self._stillness.seen_changed(seconds, picture, centre, size):
+            self._at_rest = face
         self.face, self.last_s, self._last_look = face, seconds, look
         self.sightings += 1

@@ -15,6 +15,11 @@ NEW_SCORE = 0.35  # below this the mesh hardly ever agrees, so it is not asked
 # Over many frames hair and collars pass for a face now and then, but never clearly for both models.
 SURE_SCORE = 0.45
 SURE_PRESENCE = 1.0
+# The mesh is never sure of a profile or of dark glasses, but is sure that hair is no face. So a run
+# of sightings that the detector likes and the mesh does not reject will do as well.
+FAIR_SCORE = 0.55
+FAIR_PRESENCE = -2.5
+FAIR_SIGHTINGS = 4
 FIRST_STEP_WINDOW = 3.0  # in face widths: wider, since the face's speed is not known yet
 
 
@@ -33,8 +38,12 @@ class Tracker:
         if (extent != self._extent).any():
             self._rescale(extent)
         ended = [track for track in self._tracks if track.is_over(seconds, extent)]
+        still = [t for t in self._tracks if t.sure and t not in ended and t.stays(seconds, picture)]
+        for track in self._tracks:
+            track.is_twin = any(track.repeats(other) for other in still)
+        ended += [track for track in self._tracks if track.is_twin and track not in ended]
         self._tracks = [track for track in self._tracks if track not in ended]
-        still = [track for track in self._tracks if track.sure and track.stays(seconds, picture)]
+        still = [track for track in still if not track.is_twin]
         moving = [track for track in self._tracks if track not in still]
 
         resting = sum((track.face for track in still), Faces())
@@ -60,6 +69,8 @@ class Tracker:
         detector = self._finder.detector
         expected = sum((track.expected(seconds) for track in followed), Faces())
         tiles, spots = self._search.plan(seconds, picture, expected)
+        if not (followed or len(tiles) or len(spots)):
+            return Faces()
         scans = (detector.scan(picture, tile[:2], tile[2], CANDIDATE_SCORE) for tile in tiles)
         fresh = _apart_from(sum(scans, Faces()).merged(), expected + resting)
 
@@ -105,9 +116,13 @@ class Tracker:
             else:
                 owner = Track(seconds, picture, face, look)
                 self._tracks.append(owner)
-            if not owner.sure and score > SURE_SCORE and presence > SURE_PRESENCE:
+            owner.fair_sightings += score > FAIR_SCORE and presence > FAIR_PRESENCE
+            is_clear = score > SURE_SCORE and presence > SURE_PRESENCE
+            if not owner.sure and (is_clear or owner.fair_sightings >= FAIR_SIGHTINGS):
                 owner.number = next(self._numbers)
 
 
 def _apart_from(faces: Faces, others: Faces) -> Faces:
-    return faces[(faces.overlaps(others) <= SAME_FACE_OVERLAP).all(axis=1)]
+    if not faces or not others:
+        return faces
+    return faces[np.flatnonzero((faces.overlaps(others) <= SAME_FACE_OVERLAP).all(axis=1))]

@@ -4,7 +4,9 @@ import pytest
 
 from core.monitor.pipeline import FIXTURE, GLIMPSE, Pipeline
 from core.monitor.sample import landscape
+from core.vision.faces import Faces
 from core.vision.media import Frame
+from core.vision.search import Search
 from tests.footage import BACKDROP, SMILING, STERN, pair, play, resized, scene, walk
 
 POSTER = (STERN, 480, 110)
@@ -70,8 +72,9 @@ def test_the_next_visitor_at_the_same_place_is_a_new_visit(reader):
     assert len(play(reader, [first] * 8 + [BACKDROP] * 5 + [second] * 8).visits) == 2
 
 
-def test_a_poster_is_set_aside_though_people_pass_before_it(reader):
-    pictures = [scene(POSTER, (SMILING, 22 * n - 100, 130)) for n in range(65)]
+@pytest.mark.parametrize(("step", "y"), [(22, 130), (17, 150), (29, 100)])
+def test_a_poster_is_set_aside_though_people_pass_before_it(reader, step, y):
+    pictures = [scene(POSTER, (SMILING, step * n - 100, y)) for n in range(75)]
     pipeline = play(reader, noisy(pictures))
     assert [visit.expression for visit in pipeline.visits] == ["happy"]
     assert pipeline.set_aside[FIXTURE] == 1
@@ -93,6 +96,19 @@ def test_someone_who_sits_still_and_only_blinks_is_a_visit(reader):
 def test_someone_who_walks_in_and_then_stands_still_is_a_visit(reader):
     pictures = walk(seconds=2, fps=5)
     assert len(play(reader, pictures + [pictures[-1]] * 70).visits) == 1
+
+
+def test_leaves_in_the_wind_are_not_searched_for_ever_but_a_face_among_them_is_found(reader):
+    leaves = cv2.resize(
+        np.random.default_rng(0).integers(60, 140, (30, 60, 3), np.uint8), (640, 360)
+    )
+    swaying = [np.roll(leaves, 6 * (n % 2), axis=1) for n in range(58)]
+    search = Search(np.array([640, 360]))
+    looks = [sum(map(len, search.plan(n / 5, swaying[n], Faces()))) for n in range(50)]
+    assert sum(looks[:5]) >= 5 > sum(looks[30:])
+    arriving = [scene((SMILING, 9 * n - 200, 180), backdrop=swaying[n]) for n in range(50, 58)]
+    (visit,) = play(reader, swaying[:50] + arriving).visits
+    assert visit.offset_s <= 10.4
 
 
 def test_a_glimpse_is_counted_with_its_reason(reader):

@@ -12,6 +12,8 @@ from tests.footage import analyse, play
 def test_the_walk_by_has_forty_visitors_and_a_poster(reader, shared):
     outcome, readings = analyse(reader, shared / "scenes/videos/walkby_720p.mp4")
     assert 38 <= len(outcome.visits) <= 42
+    # One of these two is in profile and wears dark glasses.
+    assert sum(12 < visit.offset_s < 19 for visit in outcome.visits) == 2
     assert outcome.set_aside[FIXTURE] == 1
     assert len(readings) == 300
 
