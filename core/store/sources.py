@@ -49,12 +49,13 @@ def add_source(
     spot: str,
     address: Address,
     hours: Hours = Hours(),  # noqa: B008 - it is frozen
+    paused: bool = False,
 ) -> int:
     # Never a removed source's id, whose last visits may still be on their way.
     source_id = digest(uuid.uuid4())
     with writing(engine) as connection:
         values = _checked(connection, source_id, name, spot, address, hours)
-        connection.execute(sources.insert().values(id=source_id, paused=False, zones=[], **values))
+        connection.execute(sources.insert().values(id=source_id, paused=paused, zones=[], **values))
     return source_id
 
 

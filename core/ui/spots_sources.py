@@ -41,9 +41,13 @@ def add(engine: sa.Engine) -> None:
         )
         with st.form(f"new-{kind}-{turn}", border=False):
             fields = _Fields(engine, kind, None)
-            if st.form_submit_button(_("Add"), type="primary"):
+            row = st.container(horizontal=True)
+            running = row.form_submit_button(_("Add"), type="primary")
+            why = _("To draw zones before anything is read. Resume it under Settings.")
+            paused = row.form_submit_button(_("Add paused"), help=why)
+            if running or paused:
                 with changing():
-                    source_id = sources.add_source(engine, *fields.values())
+                    source_id = sources.add_source(engine, *fields.values(), paused)
                     st.session_state[f"source-{source_id}"] = True
                     _saved(fields.name)
 

@@ -20,7 +20,7 @@ from ..vision.media import READINGS_PER_S, Frame, open_media
 from .sight import is_dark
 from .stream import camera_frames
 
-CAMERA_S, FILE_S = 4, 30  # a file can be searched further without keeping anyone waiting
+CAMERA_S, FILE_S = 5, 30  # a file can be searched further without keeping anyone waiting
 MOST_FILES = 5
 GOOD_PX = 42  # the detector's box round a face of 48 px, below which walking faces are missed
 ENOUGH = 0.7  # of the faces; some always look away
@@ -83,8 +83,8 @@ def _frames(source: Source) -> list[Frame]:
     """Gathered before any is read, since a camera does not wait."""
     if source.address.kind != "folder":
         with contextlib.closing(camera_frames(source.address)) as frames:
-            taken = [f for f in itertools.islice(frames, CAMERA_S * READINGS_PER_S) if f]
-            return taken[::-READINGS_PER_S][::-1]
+            count = CAMERA_S * READINGS_PER_S
+            return list(itertools.islice(filter(None, frames), 0, count, READINGS_PER_S))
     files = [found for found in walk([Path(source.address.place)]) if isinstance(found, Found)]
     for found in sorted(files, key=lambda found: -found.modified_ns)[:MOST_FILES]:
         # The newest may still be being written.

@@ -24,9 +24,10 @@ from ..vision.media import MOST_VIDEO_PIXELS, Frame, reading_slot
 OPEN_TIMEOUT_S = 8.0
 READ_TIMEOUT_S = 6.0  # outlasts a hiccup of the network, and leaves a stall noticed within 15 s
 KEYFRAME_TIMEOUT_S = 20.0  # cameras that save bandwidth send one only every 10 s or so
-# When the computer cannot keep up, frames that have waited this long are not read,
+# When the computer cannot keep up and frames have waited this long, every other one is read.
+# Faces could not be followed on fewer,
 LATE_S = 1.0
-# and after this long they are not even decoded, up to the next keyframe.
+# so after this long nothing is even decoded, up to a keyframe that is not late.
 HOPELESS_S = 3.0
 LONGEST_DELAY_S = 8.0  # beyond any that the time-out allows, so the camera's clock has jumped
 DRIFT_S = 0.001  # a frame: more than any camera's clock runs slow by
@@ -70,7 +71,7 @@ def _network_frames(address: Address) -> Generator[Frame | None]:
                 waited_s = time.monotonic() - arrived_s
                 if waited_s > HOPELESS_S:
                     whole, decoded_s = False, arrived_s
-                elif packet.is_keyframe:
+                elif packet.is_keyframe and waited_s < LATE_S:
                     whole = True
                 if arrived_s - decoded_s > KEYFRAME_TIMEOUT_S:
                     raise UserError("The camera sends video that cannot be decoded.")
@@ -81,8 +82,7 @@ def _network_frames(address: Address) -> Generator[Frame | None]:
                     decoded_s, seconds = arrived_s, clock.seconds(frame.time, arrived_s)
                     if reading_slot(seconds) > last_slot:
                         last_slot = reading_slot(seconds)
-                        # A keyframe is what a hopeless wait was for, so it is read though late.
-                        late = waited_s > LATE_S and not frame.key_frame
+                        late = waited_s > LATE_S and last_slot % 2
                         yield None if late else Frame(seconds, _rgb(reformatter, frame, decoder))
 
 

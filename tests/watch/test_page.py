@@ -29,9 +29,9 @@ def test_a_manager_adds_a_camera_draws_a_zone_and_sees_its_state(
     form.get_by_role("combobox", name="Spot").fill("Gate")
     page.get_by_role("option", name="Gate").click()
     form.get_by_role("textbox", name="Address").fill(camera.url("gate"))
-    form.get_by_role("button", name="Add", exact=True).click()
+    form.get_by_role("button", name="Add paused").first.click()
     board = page.get_by_test_id("stTable")
-    expect(board).to_contain_text("*North* gateGateNot being read")
+    expect(board).to_contain_text("*North* gateGatePaused")
 
     page.get_by_role("button", name="Check placement").click()
     expect(page.get_by_text("large, sharp and frontal enough")).to_be_visible()
@@ -52,6 +52,8 @@ def test_a_manager_adds_a_camera_draws_a_zone_and_sees_its_state(
     typed = page.locator("input").evaluate_all("inputs => inputs.map(input => input.value)")
     assert PASSWORD not in page.content() + "".join(typed)
 
+    page.get_by_role("button", name="Resume reading").click()
+    expect(board).to_contain_text("Not being read")
     with watching(tmp_path / "watch.log"):
         expect(board).to_contain_text("Live")
         camera.switch_off()
