@@ -117,7 +117,7 @@ def watching(log: Path, *options: str) -> Iterator[psutil.Popen]:
                 raise
 
 
-def until(condition: Callable[[], T], timeout_s: float = 90) -> T:
+def until(condition: Callable[[], T], timeout_s: float = 180) -> T:
     """What the condition gives, once that is true."""
     deadline = time.monotonic() + timeout_s
     while not (found := condition()):

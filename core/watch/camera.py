@@ -1,6 +1,7 @@
 """Reads one camera for as long as it is wanted, whatever happens to it."""
 
 import contextlib
+import gc
 import time
 
 from ..errors import UserError
@@ -18,6 +19,7 @@ FROZEN_RETRY_S = 10.0  # a new connection often cures a frozen one
 def watch_camera(source: Source, link: Link) -> None:
     sight = Sight(Reader(), source.zones, link.tell)
     link.last_words = sight.end
+    gc.freeze()  # so that collecting is cheap, and leaves the memory that processes share alone
     while True:
         try:
             _read_until_frozen(source, sight, link)
@@ -25,6 +27,8 @@ def watch_camera(source: Source, link: Link) -> None:
             with link.uninterrupted:
                 sight.lose(error)
             time.sleep(REFUSED_RETRY_S if isinstance(error, RefusedError) else RETRY_S)
+        # An error's traceback holds the decoder's frames in a cycle, which Python seldom collects.
+        gc.collect()
 
 
 def _read_until_frozen(source: Source, sight: Sight, link: Link) -> None:

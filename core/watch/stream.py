@@ -24,6 +24,7 @@ from ..vision.media import MOST_VIDEO_PIXELS, Frame, reading_slot
 OPEN_TIMEOUT_S = 8.0
 READ_TIMEOUT_S = 6.0  # outlasts a hiccup of the network, and leaves a stall noticed within 15 s
 KEYFRAME_TIMEOUT_S = 20.0  # cameras that save bandwidth send one only every 10 s or so
+BACKLOG_S = 0.5  # what piled up while connecting comes at once, too fast for faces to be followed
 # When the computer cannot keep up and frames have waited this long, every other one is read.
 # Faces could not be followed on fewer,
 LATE_S = 1.0
@@ -65,17 +66,18 @@ def _network_frames(address: Address) -> Generator[Frame | None]:
         decoder.thread_count = 1
         decoder.options = {"max_pixels": str(MOST_VIDEO_PIXELS)}
         clock, reformatter = _Clock(container.format.name not in _UNTIMED), VideoReformatter()
-        last_slot, decoded_s, whole = 0, time.monotonic(), False
+        decoded_s, whole, behind = time.monotonic(), False, False
+        last_slot = reading_slot(decoded_s + BACKLOG_S)
         with contextlib.closing(_arrivals(container, streams[0])) as arrivals:
             for arrived_s, packet in arrivals:
                 waited_s = time.monotonic() - arrived_s
                 if waited_s > HOPELESS_S:
-                    whole, decoded_s = False, arrived_s
+                    whole, behind, decoded_s = False, True, arrived_s
                 elif packet.is_keyframe and waited_s < LATE_S:
-                    whole = True
+                    whole, behind = True, False
                 if arrived_s - decoded_s > KEYFRAME_TIMEOUT_S:
                     raise UserError("The camera sends video that cannot be decoded.")
-                if not whole and last_slot and reading_slot(arrived_s) > last_slot:
+                if behind and reading_slot(arrived_s) > last_slot:
                     last_slot = reading_slot(arrived_s)
                     yield None
                 for frame in _decode(decoder, packet) if whole else []:

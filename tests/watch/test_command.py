@@ -99,7 +99,7 @@ def is_gone(process):
         return True
 
 
-@pytest.mark.parametrize("site", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("no_site_yet", ["postgresql"], indirect=True)
 def test_visits_outlast_an_absent_database_and_a_kill(site, postgres, camera, log, home):
     server = sa.create_engine(site.url.set(database="postgres"), isolation_level="AUTOCOMMIT")
 
