@@ -23,7 +23,7 @@ MOST_SPOTS = 4
 SPOT_ROLLS_DEG = (0, 25, 0, -25)  # taken in turn, so that a tilted head is found too
 # Leaves and water change all the time. While nobody is about, a cell must change by this many times
 # its usual (median) change, which is learnt by so many grey levels a frame.
-RESTLESS_FACTOR = 2
+RESTLESS_FACTOR = 3
 RESTLESS_STEP = 1
 NOBODY_ABOUT_S = 5.0
 FACE_REACH = 1.0  # change within this many face widths of a followed face is that face's own
