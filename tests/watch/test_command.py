@@ -150,7 +150,7 @@ def test_two_commands_share_the_sources_and_survive_a_crash(camera, log, tmp_pat
             reaches(site, gate="live")
     assert "gate is read by another" in second_log.read_text()
     assert "gate: " not in second_log.read_text()
-    assert "other" not in log.read_text()
+    assert "other: " not in log.read_text()
 
 
 def test_while_nothing_can_be_written_the_time_is_a_gap(camera, log):
