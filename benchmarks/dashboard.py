@@ -50,7 +50,7 @@ def main(scratch: Path) -> None:
             with serve(scratch / "log") as (address, _server):
                 page.goto(f"{address}/monitor?source=camera")
                 page.frame_locator("iframe").get_by_role("button", name="Start camera").click()
-                page.get_by_text("Faces in view").wait_for()
+                page.locator(".main-svg .bars").first.wait_for()
                 page.wait_for_timeout(5000)
                 before = page.evaluate(SHOWN)
                 page.wait_for_timeout(WATCH_S * 1000)

@@ -142,4 +142,4 @@ download_place.download_button(
     disabled=not sitting.calibration,
 )
 with overlay_place:
-    overlay(link, seconds)
+    overlay(link, seconds, camera_on)

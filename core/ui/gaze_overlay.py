@@ -12,7 +12,7 @@ _JS = web_text("gaze_screen.js", "gaze_stage.js", "gaze.js")
 _CSS, _HTML = web_text("gaze.css"), web_text("gaze.html")
 
 
-def overlay(link: Link, attention_s: int) -> None:
+def overlay(link: Link, attention_s: int, camera_on: bool) -> None:
     """A button with the key `gaze_task_NAME` starts that task.
 
     The script watches for the click itself, since browsers go full screen only during one.
@@ -22,6 +22,7 @@ def overlay(link: Link, attention_s: int) -> None:
     data = {
         "path": PATH,
         "token": link.token,
+        "playing": camera_on,
         "tasks": {
             "calibrate": [{"kind": "calibrate", "steps": tasks.calibration_steps()}, check],
             "check": [check],

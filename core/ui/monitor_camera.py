@@ -8,7 +8,7 @@ from ..monitor.files import set_aside_remarks
 from ..monitor.live import LiveMonitor
 from . import shell
 from .access import is_manager
-from .monitor_charts import show_counts, show_timeline
+from .monitor_charts import prepare_timeline, show_counts, show_timeline
 from .spot_picker import pick_spot
 from .webcam import webcam
 
@@ -54,6 +54,7 @@ def _show_run(monitor: LiveMonitor, playing: bool, refreshing: bool) -> None:
         st.info(
             _("Start the camera. Each face gets a box and a label, and the counts appear here.")
         )
+        prepare_timeline()
         return
     summary = run.summary
     if error := run.failure or monitor.fault:

@@ -38,6 +38,13 @@ def _bar(values: np.ndarray, row: int) -> str:
     return f'<td><i style="{style}"></i>{values[row].round(1):g}</td>'
 
 
+def prepare_timeline() -> None:
+    """Load the chart's script now. Later it would hold up frames that go over the socket."""
+    hidden = {"visible": False}
+    layout = {"xaxis": hidden, "yaxis": hidden, "margin": dict.fromkeys("lrtb", 0)}
+    live_chart({"data": [], "layout": layout}, key="blank_timeline", height=10)
+
+
 def show_timeline(summary: Summary, key: str) -> None:
     in_minutes = summary.bar_s > 2
     bar = summary.bar_s / 60 if in_minutes else summary.bar_s

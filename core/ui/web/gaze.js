@@ -143,7 +143,8 @@ class Overlay {
   }
 
   #onKey(event) {
-    if (event.code !== "Space" || !this.#cameraOn) return;
+    // By the page's word too, so that a press while frames stall is answered like any other.
+    if (event.code !== "Space" || !(this.#cameraOn || this.data.playing)) return;
     // Otherwise the key would also scroll the page, or press the camera's Stop button.
     event.preventDefault();
     event.stopPropagation();

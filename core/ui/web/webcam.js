@@ -69,6 +69,8 @@ class Webcam {
     buttons.find((button) => button.textContent === this.relay.data.texts.stop)?.click();
     window.webrtcFailed = true;
     this.#root.hidden = false;
+    // Keys would go on to the frame, which hears none while it is hidden.
+    if (document.activeElement?.contentDocument === page) this.#root.querySelector("button").focus();
     this.relay.start(deviceId);
   }
 
