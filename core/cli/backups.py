@@ -1,5 +1,6 @@
 """`vistapulse backup` and `vistapulse restore`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +15,7 @@ commands = typer.Typer()
 
 @commands.command()
 def backup(
-    file: Annotated[Path, typer.Argument(help="The file to write, or a folder for a dated one.")],
+    file: Annotated[str, typer.Argument(help="The file to write, or a folder for a dated one.")],
 ) -> None:
     """Copy the whole site to one file. Everything else may go on running."""
     from ..store.backups import back_up
@@ -22,7 +23,8 @@ def backup(
 
     if not site_exists():  # a scheduled job under another account must not replace a good backup
         raise UserError("There is no site here to back up. Is VISTAPULSE_HOME set as usual?")
-    print(back_up(open_site(), file))
+    # A closing slash, which Path drops, names a folder even if it is not there yet.
+    print(back_up(open_site(), Path(file), is_folder=file.endswith(("/", os.sep))))
 
 
 @commands.command()

@@ -15,14 +15,15 @@ from .database import open_site, reading, site_in, site_url, writing
 
 _MARK = b"VPbk"  # SQLite's application id, which tells a backup from files that must not be lost
 _MARK_AT, _JOURNAL_AT, _WAL = 68, 18, 2  # from the header of SQLite's file format
+_NAME = "vistapulse"
 _CHUNK_ROWS = 10_000
 _DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 
-def back_up(engine: sa.Engine, file: Path) -> Path:
+def back_up(engine: sa.Engine, file: Path, is_folder: bool = False) -> Path:
     """The site as it was at one instant. In a folder, the file is named after the time."""
     with reading(engine) as connection:
-        return _save(connection, file)
+        return _save(connection, file / _dated(_NAME) if is_folder else file)
 
 
 def restore(file: Path, keep_in: Path) -> Path | None:
@@ -43,7 +44,7 @@ def restore(file: Path, keep_in: Path) -> Path | None:
 
 def _save(source: sa.Connection, file: Path) -> Path:
     try:
-        file = file / _dated("vistapulse") if file.is_dir() else file
+        file = file / _dated(_NAME) if file.is_dir() else file
         if file.exists() and not (file.is_file() and _may_be_replaced(file)):
             raise UserError("{file} is there already, and is no backup to replace.", file=str(file))
         file.parent.mkdir(parents=True, exist_ok=True)

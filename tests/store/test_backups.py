@@ -128,6 +128,12 @@ def test_only_a_backup_is_written_over(tmp_path, home):
         back_up(open_site(), home / "vistapulse.db")
 
 
+def test_a_folder_that_is_not_there_yet_gets_a_dated_backup(vistapulse, tmp_path):
+    open_site()
+    file = Path(vistapulse("backup", f"{tmp_path}/nightly/").stdout.strip())
+    assert list((tmp_path / "nightly").glob("vistapulse-*.db")) == [file]
+
+
 @pytest.mark.parametrize("ruined_from", [0, 8192])
 def test_the_commands_bring_back_a_site_whose_file_is_ruined(
     vistapulse, tmp_path, home, ruined_from
