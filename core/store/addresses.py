@@ -16,7 +16,7 @@ _LONGEST_CREDENTIALS = 126
 # A password may hold any character, so it runs to the last @, unless it is really a port and query.
 _NETWORK = re.compile(
     r"(?P<scheme>rtsps?|https?)://"
-    r"(?:(?P<login>[^:/?]*)(?::(?!\d+/.*=)(?P<password>.*))?@)?"
+    r"(?:(?P<login>[^:：/?]*)(?:[:：](?!\d+/.*=)(?P<password>.*))?@)?"
     r"(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(?P<port>:\d{1,5})?(?P<path>[/?].*)?",
     re.IGNORECASE | re.ASCII,
 )

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import get_args
 
 import sqlalchemy as sa
 
@@ -19,7 +20,7 @@ from ..monitor.start_time import start_of
 from ..store.database import open_site
 from ..store.lengths import save_longest
 from ..store.recordings import has_recording
-from ..store.source_files import SourceFile, files_of, forget_files, put_file
+from ..store.source_files import FileState, SourceFile, files_of, forget_files, put_file
 from ..store.sources import Source
 from ..store.spots import site_zone
 from ..vision.media import READINGS_PER_S, Photo, open_media
@@ -55,8 +56,6 @@ class Folder:
         self._engine, self._source, self._reader, self._tell = engine, source, reader, tell
         self._root = Path(source.address.place)
         self._tree = Tree([self._root], QUIET_S)
-        states = files_of(engine, source.id, ["reading", "done", "failed", "needs_time"])
-        self._known = {file.path: file for file in states}
         self._retry_s = self._told_s = 0.0
         self._news = News("live")
 
@@ -69,11 +68,10 @@ class Folder:
         present = {self._name(found): found for found in listing.finished + listing.unfinished}
         failure = next(iter(listing.failures), None)
         self._news = News("offline" if failure and not present else "live", failure)
-        self._known |= {f.path: f for f in files_of(self._engine, self._source.id, ["timed"])}
+        # Asked anew at each look, since a manager or a restore may have changed it.
+        noted = {f.path: f for f in files_of(self._engine, self._source.id, get_args(FileState))}
         if present and not failure:  # or it may be a drive that is away
-            gone = self._known.keys() - present.keys()
-            forget_files(self._engine, self._source.id, gone)
-            self._known = {name: file for name, file in self._known.items() if name not in gone}
+            forget_files(self._engine, self._source.id, noted.keys() - present.keys())
         settled = {"done", "needs_time"} | (
             {"failed"} if time.monotonic() < self._retry_s else set()
         )
@@ -82,7 +80,7 @@ class Folder:
         waiting = []
         for found in listing.finished:
             name, version = self._name(found), f"{found.size} {found.modified_ns}"
-            known = self._known.get(name)
+            known = noted.get(name)
             if not known or known.version != version:
                 waiting.append((found, SourceFile(name, version, "timed")))
             elif known.state not in settled:
@@ -127,7 +125,6 @@ class Folder:
 
     def _put(self, file: SourceFile) -> None:
         put_file(self._engine, self._source.id, file)
-        self._known[file.path] = file
 
     def _name(self, found: Found) -> str:
         """Fit for a database, in whatever encoding the recorder wrote it."""

@@ -48,6 +48,11 @@ def test_a_password_in_the_path_is_hidden_and_survives_an_edit(typed, shown):
         parse_address("network", shown.replace("cam", "other"), before=address)
 
 
+def test_a_chinese_keyboards_colon_does_not_show_the_password_as_a_user_name():
+    address = parse_address("network", "rtsp://admin：se：cret@192.0.2.64/live")
+    assert (address.login, address.password) == ("admin", "se：cret")
+
+
 def test_a_stored_password_is_kept_for_its_own_host_alone():
     moved = parse_address("network", str(CAMERA).replace("101", "102"), "admin", before=CAMERA)
     assert moved.password == CAMERA.password

@@ -7,6 +7,7 @@ import pytest
 
 from core.store import sources
 from core.store.addresses import Address
+from core.store.backups import back_up, restore
 from core.store.database import open_site
 from core.store.hours import Hours
 from core.store.recordings import list_recordings, remove_recordings
@@ -63,6 +64,18 @@ def test_each_file_is_stored_once_when_it_is_finished_and_has_a_time(site, root,
     away.rename(root)
     folder.catch_up()
     assert (news[-1].state, stored(site)) == ("live", [])
+
+
+def test_files_that_a_restore_took_away_are_read_again(root, reader, tmp_path):
+    site = open_site()
+    folder = Folder(site, source_of(site, root), reader, print)
+    backup = back_up(site, tmp_path)
+    finish(write_video(root / "ch01_20240501101530.mp4", walk()))
+    folder.catch_up()
+    restore(backup, tmp_path)
+    assert stored(site) == []
+    folder.catch_up()
+    assert stored(site) == [("01 10:15:30", 3, 1)]
 
 
 def test_zones_and_opening_hours_apply_to_files(root, reader):
