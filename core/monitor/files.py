@@ -84,14 +84,15 @@ class Outcome:
         """What a user should know beyond the count."""
         remarks = [] if self.visits else [_("No visitor's face was found.")]
         if self.damaged:
-            end = timedelta(seconds=round(self.seconds))
-            remarks.append(
-                _(
-                    "The file is damaged or cut short. What could be read, to {end}, counts.",
-                    end=end,
-                )
-            )
+            remarks.append(str(cut_short(self.seconds)))
         return remarks + set_aside_remarks(self.set_aside)
+
+
+def cut_short(seconds: float) -> UserError:
+    return UserError(
+        "The file is damaged or cut short. What could be read, to {end}, counts.",
+        end=str(timedelta(seconds=round(seconds))),
+    )
 
 
 def set_aside_remarks(set_aside: Counter[str]) -> list[str]:

@@ -169,6 +169,9 @@ def _files(engine: sa.Engine, source: Source) -> None:
     if failed := files_of(engine, source.id, ["failed"], MOST_FILES):
         rows = [{_("Cannot be read"): str(file.remark)} for file in failed]
         st.dataframe(rows, hide_index=True)
+    if damaged := [file for file in files_of(engine, source.id, ["done"]) if file.remark]:
+        rows = [{_("File"): file.path, _("Details"): str(file.remark)} for file in damaged]
+        st.dataframe(rows, hide_index=True)
 
 
 def _saved(name: str | None) -> None:

@@ -12,7 +12,7 @@ from typing import get_args
 import sqlalchemy as sa
 
 from ..errors import UserError
-from ..monitor.files import Analysis, open_file
+from ..monitor.files import Analysis, cut_short, open_file
 from ..monitor.folders import Found, Tree
 from ..monitor.readings import Reader
 from ..monitor.saving import fingerprint_at
@@ -112,6 +112,7 @@ class Folder:
                 recording = analysis.recording(
                     self._source, identity, start.astimezone(zone), self._beat
                 )
+                damage = cut_short(media.read_s) if media.damaged else None
             if Found.at(found.path) != found:
                 return replace(file, state="reading")
         except UserError as error:
@@ -121,7 +122,7 @@ class Folder:
             return replace(file, state="failed", remark=remark)
         if recording:
             save_longest(self._engine, self._source.spot, recording)
-        return replace(file, state="done")
+        return replace(file, state="done", remark=damage)
 
     def _put(self, file: SourceFile) -> None:
         put_file(self._engine, self._source.id, file)

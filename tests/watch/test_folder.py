@@ -78,6 +78,17 @@ def test_files_that_a_restore_took_away_are_read_again(root, reader, tmp_path):
     assert stored(site) == [("01 10:15:30", 3, 1)]
 
 
+def test_a_file_that_is_cut_short_counts_and_says_where_it_ended(root, reader):
+    site = open_site()
+    source, path = source_of(site, root), write_video(root / "20240501_101530.mkv", walk() * 3)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    finish(path)
+    Folder(site, source, reader, print).catch_up()
+    ((_start, seconds, visits),) = stored(site)
+    assert visits
+    assert f"to 0:00:0{round(seconds)}," in str(files_of(site, source.id, ["done"])[0].remark)
+
+
 def test_zones_and_opening_hours_apply_to_files(root, reader):
     site = open_site()
     both = [scene((SMILING, 90 + 4 * n, 180), (STERN, 550 - 2 * n, 170)) for n in range(30)]
