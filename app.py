@@ -37,6 +37,7 @@ def main() -> None:
         st.Page("pages/report.py", title=_("Report"), icon=":material/insights:", default=True),
         st.Page("pages/monitor.py", title=_("Expression monitor"), icon=":material/videocam:"),
         spots,
+        st.Page("pages/lab.py", title=_("Model lab"), icon=":material/science:"),
         st.Page("pages/gaze.py", title=_("Gaze calibration"), icon=":material/visibility:"),
         st.Page(
             "pages/regression.py", title=_("Regression playground"), icon=":material/ssid_chart:"

@@ -12,7 +12,7 @@ import cv2
 import psutil
 import typer
 
-from core.expression.data import load_fer
+from core.expression.fer import load_fer
 from core.expression.scores import score
 from core.monitor.files import analyse_path
 from core.monitor.preview import Clip
@@ -42,7 +42,7 @@ app = typer.Typer()
 @app.command()
 def accuracy(pasted: int = 1000, trials: int = 100) -> None:
     reader, test = Reader(), load_fer(DATA / "fer2013").test
-    print(f"FER+ test accuracy (target 83%): {score(reader.classifier, test).accuracy:.1%}")
+    print(f"FER+ test accuracy (target 83%): {score(reader.classifier, test).accuracy.value:.1%}")
     pixels, labels = test.pixels[:pasted], test.labels[:pasted]
     direct = (reader.classifier.read(pixels)[0].argmax(axis=1) == labels).mean()
     read, right = pasted_scores(reader, DATA, pixels, labels)

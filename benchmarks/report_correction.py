@@ -12,7 +12,8 @@ import cv2
 import numpy as np
 
 from core.expression.classifier import Classifier
-from core.expression.data import LabelledFaces, load_fer
+from core.expression.data import LabelledFaces
+from core.expression.fer import load_fer
 from core.labels import EXPRESSIONS
 from core.satisfaction.scores import points
 from core.store.spots import DEFAULT_GROUPING

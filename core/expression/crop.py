@@ -3,6 +3,7 @@
 import cv2
 import numpy as np
 
+from ..errors import UserError
 from ..vision.faces import Faces
 from ..vision.finder import FaceFinder
 from ..vision.squares import cut_square
@@ -20,6 +21,8 @@ def learn_framing(faces: np.ndarray, finder: FaceFinder) -> Framing:
         padded = np.full((3 * side, 3 * side, 3), face.mean(), np.uint8)
         padded[side:-side, side:-side] = cv2.resize(face, (side, side))[..., None]
         found += finder.confirm(padded, finder.detector.scan_whole(padded, 0.3)[:1])
+    if not found:
+        raise UserError("No face can be found in the training pictures.")
     down = (1.5 * side - found.centres[:, 1]) / found.sizes
     return Framing(float(np.median(down)), float(np.median(side / found.sizes)))
 

@@ -1,102 +1,74 @@
-"""FER2013 with the FER+ votes."""
+"""Labelled faces, and their split into training, validation and test."""
 
-from dataclasses import dataclass
-from pathlib import Path
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from ..errors import UserError
 from ..labels import EXPRESSIONS
 from .crop import FACE_PX
 
-VOTES_FILE = "fer2013new.csv"
-_VOTE_COLUMNS = ["anger", "disgust", "fear", "happiness", "sadness", "surprise", "neutral"]
-_OTHER_VOTES = ["contempt", "unknown", "NF"]
+FEWEST_FACES = 3  # of each expression: one for each part
 
 
 @dataclass(frozen=True)
 class LabelledFaces:
-    pixels: np.ndarray  # (n, 48, 48) grey
-    shares: np.ndarray  # (n, 7) share of the votes for each expression
+    """Grey crops, and each one's shares of the votes. `LabelledFaces()` is the empty value."""
+
+    pixels: np.ndarray = field(default_factory=lambda: np.zeros((0, FACE_PX, FACE_PX), np.uint8))
+    shares: np.ndarray = field(default_factory=lambda: np.zeros((0, len(EXPRESSIONS)), np.float32))
 
     def __len__(self) -> int:
         return len(self.pixels)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "LabelledFaces":
+        return LabelledFaces(self.pixels[rows], self.shares[rows])
+
+    def __add__(self, other: "LabelledFaces") -> "LabelledFaces":
+        return LabelledFaces(
+            np.vstack([self.pixels, other.pixels]), np.vstack([self.shares, other.shares])
+        )
 
     @property
     def labels(self) -> np.ndarray:
         return self.shares.argmax(axis=1)
 
+    @cached_property
+    def marks(self) -> np.ndarray:
+        """A checksum of each picture, by which its exact copies are known."""
+        sums = b"".join(hashlib.sha256(face.tobytes()).digest()[:8] for face in self.pixels)
+        return np.frombuffer(sums, "<u8")
+
+    def without(self, marks: np.ndarray) -> "LabelledFaces":
+        return self[~np.isin(self.marks, marks)]
+
+    @property
+    def missing(self) -> list[str]:
+        return [name for label, name in enumerate(EXPRESSIONS) if label not in self.labels]
+
 
 @dataclass(frozen=True)
 class DataSet:
+    name: str
     training: LabelledFaces
     validation: LabelledFaces
     test: LabelledFaces
+    has_own_test: bool = True  # False if the test faces were set aside by us
 
+    @property
+    def digest(self) -> str:
+        """Tells data sets apart, so that a run is never resumed on other faces."""
+        parts = (self.training.pixels, self.training.shares, self.validation.pixels)
+        return hashlib.sha256(b"".join(part.tobytes() for part in parts)).hexdigest()[:12]
 
-def load_fer(path: Path) -> DataSet:
-    """Read `fer2013.csv` (packed or not, or its folder), with the votes if they lie beside it.
-
-    Validation and test keep the faces whose single top vote is one of the seven. Training keeps
-    ties too, and loses every exact copy of a validation or test face.
-    """
-    path = next(path.glob("fer2013.csv*"), path / "fer2013.csv") if path.is_dir() else path
-    table = _read(path, ["emotion", "pixels", "Usage"])
-    pixels = np.array([_face(text, row, path) for row, text in enumerate(table["pixels"])])
-    votes = _votes(table, path)
-    top = votes.max(axis=1, keepdims=True)
-    usable = (votes[:, : len(EXPRESSIONS)] == top).any(axis=1) & (top[:, 0] > 0)
-    decided = usable & ((votes == top).sum(axis=1) == 1)
-    usage = table["Usage"]
-    copied = table["pixels"].isin(set(table["pixels"][usage != "Training"]))
-
-    def part(name: str, keep: np.ndarray) -> LabelledFaces:
-        rows = keep & (usage == name).to_numpy()
-        if not rows.any():
-            raise UserError("{file} has no faces marked {usage}.", file=path.name, usage=name)
-        seven = votes[rows, : len(EXPRESSIONS)]
-        if missing := np.flatnonzero(seven.sum(axis=0) == 0).tolist():
+    def check_trainable(self) -> None:
+        if missing := (self.training.missing + self.validation.missing + self.test.missing):
             raise UserError(
-                '{file} has no "{expression}" faces marked {usage}.',
-                file=path.name,
-                expression=EXPRESSIONS[missing[0]],
-                usage=name,
+                '{data} has too few "{expression}" faces. Training needs at least {fewest} of each '
+                "expression, with some in each of its training, validation and test parts.",
+                data=self.name,
+                expression='", "'.join(dict.fromkeys(missing)),
+                fewest=FEWEST_FACES,
             )
-        return LabelledFaces(pixels[rows], seven / seven.sum(axis=1, keepdims=True))
-
-    return DataSet(
-        part("Training", usable & ~copied.to_numpy()),
-        part("PublicTest", decided),
-        part("PrivateTest", decided),
-    )
-
-
-def _read(path: Path, columns: list[str]) -> pd.DataFrame:
-    try:
-        return pd.read_csv(path, usecols=columns)
-    except (OSError, ValueError, EOFError) as error:
-        raise UserError(
-            "{file} cannot be read as FER2013 data: {cause}", file=path.name, cause=str(error)
-        ) from error
-
-
-def _face(text: object, row: int, path: Path) -> np.ndarray:
-    try:
-        return np.fromstring(str(text), np.uint8, sep=" ").reshape(FACE_PX, FACE_PX)
-    except ValueError as error:
-        raise UserError(
-            "{file}, line {line}: this is not a 48 x 48 picture.", file=path.name, line=row + 2
-        ) from error
-
-
-def _votes(table: pd.DataFrame, path: Path) -> np.ndarray:
-    if not path.with_name(VOTES_FILE).exists():
-        return np.equal.outer(table["emotion"].to_numpy(), range(len(EXPRESSIONS))).astype("f4")
-    columns = _VOTE_COLUMNS + _OTHER_VOTES
-    votes = _read(path.with_name(VOTES_FILE), columns)
-    if len(votes) != len(table):
-        raise UserError(
-            "{votes} and {file} differ in their number of rows.", votes=VOTES_FILE, file=path.name
-        )
-    return votes[columns].to_numpy(np.float32)

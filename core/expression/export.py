@@ -1,4 +1,4 @@
-"""Turns a trained network into the two files that the monitor reads. Imports TensorFlow."""
+"""Turns a trained network into the files that the monitor reads. Imports TensorFlow."""
 
 import contextlib
 import hashlib
@@ -19,18 +19,20 @@ from .augment import vary
 from .classifier import interpret, logits
 from .crop import learn_framing, standardise
 from .data import DataSet, LabelledFaces
-from .facts import WEIGHTS_FILE, Facts, write_facts
+from .facts import FACTS_FILE, HISTORY_FILE, SEEN_FILE, WEIGHTS_FILE, Facts, History, write_json
 
 CALIBRATION_FACES = 400
 READINGS_PER_TRACK = 5
 
 
-def export(network: keras.Model, data: DataSet, folder: Path) -> None:
-    """Write the int8 weights, and what was measured of them on training and validation faces."""
-    weights = _quantise(network, data.training.pixels[:CALIBRATION_FACES])
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / WEIGHTS_FILE).write_bytes(weights)
-    exported = Network(folder / WEIGHTS_FILE)
+def export(
+    network: keras.Model, data: DataSet, history: History, folder: Path, *, quantised: bool
+) -> None:
+    """Write the weights, and what was measured of them on training and validation faces."""
+    weights = _convert(network, data.training.pixels[:CALIBRATION_FACES], quantised)
+    unmeasured = (folder / WEIGHTS_FILE).with_suffix(".new")
+    unmeasured.write_bytes(weights)
+    exported = Network(unmeasured)
     temperature = _temperature(exported, data.validation)
     response = _response(exported, temperature, data.validation)
     facts = Facts(
@@ -39,17 +41,21 @@ def export(network: keras.Model, data: DataSet, folder: Path) -> None:
         temperature=temperature,
         response=tuple(map(tuple, response.tolist())),
     )
-    write_facts(folder, facts)
+    unmeasured.replace(folder / WEIGHTS_FILE)
+    write_json(folder / FACTS_FILE, facts)
+    write_json(folder / HISTORY_FILE, history)
+    np.save(folder / SEEN_FILE, (data.training + data.validation).marks)
 
 
-def _quantise(network: keras.Model, faces: np.ndarray) -> bytes:
+def _convert(network: keras.Model, faces: np.ndarray, quantised: bool) -> bytes:
     rng = np.random.default_rng(0)
     samples = standardise(np.array([vary(face, rng) for face in faces]))
     with tempfile.TemporaryDirectory() as saved, contextlib.redirect_stdout(io.StringIO()):
         network.export(saved, input_signature=[tf.TensorSpec((1, *samples.shape[1:]))])
         converter = tf.lite.TFLiteConverter.from_saved_model(saved)
-        converter.optimizations = [tf.lite.Optimize.DEFAULT]
-        converter.representative_dataset = lambda: ([sample[None]] for sample in samples)
+        if quantised:
+            converter.optimizations = [tf.lite.Optimize.DEFAULT]
+            converter.representative_dataset = lambda: ([sample[None]] for sample in samples)
         return bytes(converter.convert())
 
 
@@ -72,7 +78,6 @@ def _response(network: Network, temperature: float, faces: LabelledFaces) -> np.
         probabilities, unreadable = interpret(logits(network, track), temperature)
         if not unreadable.all():
             sums[label] += probabilities[~unreadable].mean(axis=0)
-    sums[sums.sum(axis=1) == 0] = (
-        1  # with no readable face of an expression, nothing is known of it
-    )
+    # With no readable face of an expression, nothing is known of it.
+    sums[sums.sum(axis=1) == 0] = 1
     return (sums / sums.sum(axis=1, keepdims=True)).round(6)

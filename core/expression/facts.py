@@ -1,9 +1,11 @@
-"""What was measured of an exported model. It is kept beside the weights, as JSON."""
+"""An exported model's folder: its weights, and what was measured of them, as JSON."""
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import TypeAdapter
+from pydantic_core import to_json
 
 from ..errors import UserError
 from ..settings import Settings
@@ -11,6 +13,12 @@ from ..visits import ModelProfile
 
 WEIGHTS_FILE = "expression.tflite"
 FACTS_FILE = "expression.json"
+HISTORY_FILE = "history.json"
+SEEN_FILE = "seen.npy"  # checksums of the faces that it learnt from, which are never scored
+SHIPPED = Path(__file__).parent / "shipped"
+
+History = list[dict[str, float]]
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -35,15 +43,26 @@ class Facts:
 
 def read_facts(folder: Path) -> Facts:
     try:
-        return TypeAdapter(Facts).validate_json((folder / FACTS_FILE).read_bytes())
+        return read_json(folder / FACTS_FILE, Facts)
     except (OSError, ValueError) as error:
         raise UserError(
             '{folder} holds no model made by "vistapulse model train".', folder=str(folder)
         ) from error
 
 
-def write_facts(folder: Path, facts: Facts) -> None:
-    (folder / FACTS_FILE).write_bytes(TypeAdapter(Facts).dump_json(facts, indent=1) + b"\n")
+def read_history(folder: Path) -> History:
+    """Each finished epoch's losses and accuracies."""
+    return read_json(folder / HISTORY_FILE, History) if (folder / HISTORY_FILE).exists() else []
+
+
+def read_json(path: Path, kind: type[T]) -> T:
+    return TypeAdapter(kind).validate_json(path.read_bytes())
+
+
+def write_json(path: Path, value: object) -> None:
+    """In one step, so that an interruption leaves the earlier file whole."""
+    path.with_suffix(".part").write_bytes(to_json(value, indent=1) + b"\n")
+    path.with_suffix(".part").replace(path)
 
 
 def current_profile() -> ModelProfile:

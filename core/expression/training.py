@@ -1,72 +1,80 @@
-"""Trains the classifier. Importing this module imports TensorFlow."""
+"""Trains the classifier. Only a training worker imports this."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import keras
 import numpy as np
 
-from ..labels import EXPRESSIONS
-from .augment import COVERED_SHARE, SMEARED_SHARE, spoil, vary
+from ..labels import LABELS
+from ..training import Progress
+from .augment import vary
+from .covers import cover, smear
 from .crop import standardise
 from .data import DataSet, LabelledFaces
-from .network import KernelMuon, accuracy, build_network, vote_loss
+from .epochs import BATCH, Batch, run_epochs
+from .export import export
+from .imagenet import start_from_imagenet
+from .muon import KernelMuon
+from .network import accuracy, build_network, vote_loss
 
-SEED = 0
-BATCH = 128
-PEAK_RATE = 0.03
-WEIGHT_DECAY = 0.04
+PEAK_RATE = 0.01
+WARM_UP_SHARE = 0.02
+WEIGHT_DECAY = 0.05
 BALANCE = 0.25  # 0 keeps the data's class shares and 1 evens them out, at a cost in accuracy
 VOTE_SHARPNESS = 1.5  # shrinks stray single votes, which are mostly slips
+COVERED_SHARE = 0.07
+SMEARED_SHARE = 0.015
+SPOILT_WEIGHT = 0.3  # a spoilt face that passes for readable should still be read as well as can be
 
-OnEpoch = Callable[[int, dict[str, float]], None]
 
-
-def train(data: DataSet, epochs: int, checkpoints: Path, on_epoch: OnEpoch) -> keras.Model:
-    """Train a new network, or resume the one whose last finished epoch is in `checkpoints`."""
-    keras.utils.set_random_seed(SEED)
+def train(
+    progress: Progress, data: DataSet, epochs: int, folder: Path, imagenet: bool, bfloat16: bool
+) -> None:
+    """Train a model, or go on with the same unfinished run, and export it to `folder`."""
     steps = math.ceil(len(data.training) / BATCH)
-    rate = keras.optimizers.schedules.PolynomialDecay(PEAK_RATE, epochs * steps, PEAK_RATE / 200)
+    warm_up = int(WARM_UP_SHARE * epochs * steps)
+    rate = keras.optimizers.schedules.CosineDecay(
+        0.0, epochs * steps - warm_up, warmup_target=PEAK_RATE, warmup_steps=warm_up
+    )
     optimiser = KernelMuon(rate, weight_decay=WEIGHT_DECAY)
     optimiser.exclude_from_weight_decay(var_names=["beta", "gamma", "bias"])
-    network = build_network()
+    network = build_network("mixed_bfloat16" if bfloat16 else "float32")
+    if imagenet:
+        start_from_imagenet(network)
     network.compile(optimiser, vote_loss, metrics=[accuracy], jit_compile=False)
-    network.fit(
-        _batches(data.training),
+    history = run_epochs(
+        progress,
+        network,
+        partial(_batches, data.training),
+        (standardise(data.validation.pixels), np.pad(data.validation.shares, ((0, 0), (0, 1)))),
         epochs=epochs,
-        steps_per_epoch=steps,
-        validation_data=(
-            standardise(data.validation.pixels),
-            np.pad(data.validation.shares, ((0, 0), (0, 1))),
-        ),
-        validation_batch_size=BATCH,
-        callbacks=[
-            keras.callbacks.BackupAndRestore(str(checkpoints)),
-            keras.callbacks.LambdaCallback(on_epoch_end=on_epoch),
-        ],
-        shuffle=False,
-        verbose=0,
+        steps=steps,
+        folder=folder / "checkpoints" / f"{data.digest}-{epochs}{'-imagenet' * imagenet}",
     )
-    return network
+    plain = build_network()
+    plain.set_weights(network.get_weights())
+    export(plain, data, history, folder, quantised=True)
 
 
-def _batches(faces: LabelledFaces) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    rng = np.random.default_rng(SEED)
+def _batches(faces: LabelledFaces, rng: np.random.Generator) -> Iterator[Batch]:
     repeats = np.bincount(faces.labels)[faces.labels] ** -BALANCE
-    repeats /= repeats.min()
+    repeats /= repeats.mean()
     shares = faces.shares**VOTE_SHARPNESS
     shares /= shares.sum(axis=1, keepdims=True)
+    odds = [1 - COVERED_SHARE - SMEARED_SHARE, COVERED_SHARE, SMEARED_SHARE]
     while True:
         counts = (repeats + rng.random(len(faces))).astype(int)
         order = rng.permutation(np.repeat(np.arange(len(faces)), counts))
         for rows in np.array_split(order, math.ceil(len(order) / BATCH)):
-            spoilt = rng.random(len(rows)) < COVERED_SHARE + SMEARED_SHARE
-            pixels = [
-                (spoil if bad else vary)(face, rng)
-                for face, bad in zip(faces.pixels[rows], spoilt, strict=True)
-            ]
-            targets = np.zeros((len(rows), len(EXPRESSIONS) + 1), np.float32)
-            targets[~spoilt, :-1] = shares[rows[~spoilt]]
-            targets[spoilt, -1] = 1
-            yield standardise(np.array(pixels)), targets
+            pixels = faces.pixels[rows]
+            targets = np.zeros((len(rows), len(LABELS)), np.float32)
+            targets[:, :-1] = shares[rows]
+            for row, kind in enumerate(rng.choice(3, len(rows), p=odds)):
+                if kind:
+                    pixels[row] = (cover if kind == 1 else smear)(pixels[row], rng)
+                    targets[row] *= SPOILT_WEIGHT
+                    targets[row, -1] = 1
+            yield standardise(np.array([vary(face, rng) for face in pixels])), targets

@@ -20,7 +20,7 @@ from .live_chart import live_chart
 
 REFRESH_S = 0.25
 # Okabe and Ito's colours, which colour-blind readers tell apart on light and dark grounds.
-COLOURS = ("#2E8BD0", "#E69F00", "#009E73", "#CC79A7")
+COLOURS = ("#2E8BD0", "#E69F00", "#009E73", "#CC79A7", "#D55E00")
 GREY = "#8A8F98"
 MAX_POINTS = 600  # a line; more than a chart has room to show
 LOG_SPAN = 20  # beyond this ratio of values, a linear axis flattens the later epochs

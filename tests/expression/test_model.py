@@ -1,40 +1,32 @@
 import hashlib
-import json
 
 import numpy as np
 import pytest
 
 from core.errors import UserError
 from core.expression.classifier import Classifier
-from core.expression.data import load_fer
-from core.expression.facts import WEIGHTS_FILE
+from core.expression.facts import SHIPPED, WEIGHTS_FILE
+from core.expression.fer import load_fer
+from core.expression.lab import shipped_evaluation
 from core.expression.scores import score
-from core.settings import Settings
 
 
-def test_the_shipped_facts_belong_to_the_shipped_weights():
-    weights = (Settings().expression_model / WEIGHTS_FILE).read_bytes()
+def test_the_shipped_facts_and_scores_belong_to_the_shipped_weights():
     profile = Classifier().profile
-    assert hashlib.sha256(weights).hexdigest().startswith(profile.identity)
+    digest = hashlib.sha256((SHIPPED / WEIGHTS_FILE).read_bytes()).hexdigest()
+    assert digest[:12] == profile.identity == shipped_evaluation().model
     assert np.sum(profile.response, axis=1) == pytest.approx(1, abs=1e-4)
 
 
-def test_the_shipped_model_keeps_its_accuracy(shared):
-    scores = score(Classifier(), load_fer(shared / "fer2013").test)
-    assert scores.faces == 3350
-    assert scores.accuracy >= 0.83
+def test_the_shipped_model_scores_what_the_lab_shows(shared):
+    scores, shown = (
+        score(Classifier(), load_fer(shared / "fer2013").test),
+        shipped_evaluation().test,
+    )
+    assert scores.faces == shown.faces == 3350
+    assert scores.accuracy.value == pytest.approx(shown.accuracy.value, abs=0.003)
+    assert scores.accuracy.value >= 0.83
     assert scores.called_unreadable < 0.03
-
-
-def test_train_makes_a_model_that_the_other_commands_use(vistapulse, small_fer, monkeypatch):
-    folder = small_fer.with_name("model")
-    done = vistapulse("model", "train", small_fer, "-o", folder, "--epochs", "3")
-    assert "Epoch 3: validation accuracy" in done.stderr
-    shipped = Classifier()
-    monkeypatch.setenv("VISTAPULSE_EXPRESSION_MODEL", str(folder))
-    scores = json.loads(vistapulse("model", "evaluate", small_fer).stdout)
-    assert scores["model"] == Classifier(folder).profile.identity != shipped.profile.identity
-    assert Classifier(folder).framing.side == pytest.approx(shipped.framing.side, abs=0.2)
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
