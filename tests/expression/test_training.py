@@ -52,3 +52,13 @@ def test_a_missing_class_stops_the_command_with_its_name(vistapulse, face_folder
     done = vistapulse("model", "train", face_folders, "-o", tmp_path / "model", check=False)
     assert done.returncode == 1
     assert '"disgust"' in done.stderr
+
+
+def test_without_a_network_the_imagenet_start_says_what_to_do(
+    vistapulse, small_fer, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "empty"))
+    done = vistapulse("model", "train", small_fer, "-o", tmp_path / "model", check=False)
+    assert done.returncode == 1
+    assert "--no-imagenet" in done.stderr
