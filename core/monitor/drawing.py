@@ -4,7 +4,8 @@ from functools import cache
 
 import cv2
 import numpy as np
-from PIL import ImageColor
+import pylopdf_fonts_zh_cn
+from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from ..labels import COLOURS, LABELS
 from ..language import translate
@@ -27,9 +28,9 @@ def annotate(picture: np.ndarray, readings: Readings, scale: float = 1) -> None:
 
 @cache
 def _tag(text: str, colour: tuple[int, ...]) -> np.ndarray:
-    font = cv2.FontFace("uni")  # built into OpenCV, with Chinese
-    width = cv2.getTextSize((0, 0), text, (0, 0), font, TEXT_PX)[2]
-    tag = np.full((TEXT_PX + 6, width + 8, 3), colour, np.uint8)
-    ink = (0, 0, 0) if np.dot(colour, (0.3, 0.59, 0.11)) > 130 else (255, 255, 255)
-    cv2.putText(tag, text, (4, TEXT_PX), ink, font, TEXT_PX)
-    return tag
+    # OpenCV's own font has no Chinese.
+    font = ImageFont.truetype(pylopdf_fonts_zh_cn.sans_path(), TEXT_PX)
+    tag = Image.new("RGB", (round(font.getlength(text)) + 8, TEXT_PX + 6), colour)
+    ink = "black" if np.dot(colour, (0.3, 0.59, 0.11)) > 130 else "white"
+    ImageDraw.Draw(tag).text((4, TEXT_PX + 1), text, ink, font, anchor="ls")
+    return np.asarray(tag)
