@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import UserError
 from .classifier import Classifier
-from .conditions import COVERED, HARD, under
+from .conditions import CLEAN, COVERED, HARD, under
 from .crop import FACE_PX
 from .data import DataSet
 from .facts import SEEN_FILE
@@ -47,7 +47,8 @@ def evaluate(folder: Path, data: DataSet, on_condition: Callable[[], None]) -> E
         raise UserError("{data} has no faces that are new to this model.", data=data.name)
     conditions = {}
     for name, condition in CONDITIONS.items():
-        probabilities, unreadable = classifier.read(under(condition, faces.pixels, FACE_PX))
+        pixels = faces.pixels if name == CLEAN else under(condition, faces.pixels, FACE_PX)
+        probabilities, unreadable = classifier.read(pixels)
         conditions[name] = bearing(~unreadable, probabilities.argmax(axis=1) == faces.labels)
         on_condition()
     identity = classifier.profile.identity

@@ -19,7 +19,6 @@ OUTCOME_ICONS = {
     "reversed": ":red[:material/cancel:]",
     "undecided": ":gray[:material/help:]",
 }
-CHART_PX = 400  # the least width at which a confusion matrix's figures can be read
 
 
 def study_results(study: Study) -> None:
@@ -53,11 +52,11 @@ def study_results(study: Study) -> None:
             loss_chart(history, lines, key=f"study_{metric}", y_title=_("{part} loss", part=title))
 
     st.markdown(_("**Confusion matrices.** A row shows how the faces of one expression were read."))
-    with st.container(horizontal=True):
-        for number, result in study.models.items():
-            with st.container(width=CHART_PX):
-                st.caption(wording.model_title(number))
-                _confusion(result.test, f"study_confusion_{number}")
+    places = st.columns(3) + st.columns(3)
+    for place, (number, result) in zip(places, study.models.items(), strict=False):
+        with place:
+            st.caption(wording.model_title(number))
+            _confusion(result.test, f"study_confusion_{number}")
 
 
 def model_scores(scores: Evaluation, key: str) -> None:
@@ -124,7 +123,8 @@ def _confusion(scores: Scores, key: str) -> None:
         "customdata": counts.tolist(),
         "zmin": 0,
         "zmax": 1,
-        "colorscale": [[0, "#F2F7F7"], [1, "#075C58"]],
+        # See-through, so that the theme's text can be read on it, light or dark.
+        "colorscale": [[0, "rgba(42,168,161,0.06)"], [1, "rgba(42,168,161,0.8)"]],
         "showscale": False,
         "texttemplate": "%{z:.2f}",
         "textfont": {"size": 11},
