@@ -74,8 +74,9 @@ def _dim(picture: np.ndarray, rng: Generator) -> np.ndarray:
 
 
 def _compress(picture: np.ndarray, rng: Generator) -> np.ndarray:
-    side = int(rng.choice((FACE_PX, rng.integers(FACE_PX, 2 * FACE_PX))))
+    side = int(rng.choice((FACE_PX, int(rng.integers(FACE_PX, 2 * FACE_PX)))))
     enlarged = cv2.resize(picture, (side, side)).astype(np.uint8)
-    _, encoded = cv2.imencode(".jpg", enlarged, [cv2.IMWRITE_JPEG_QUALITY, rng.integers(8, 50)])
+    quality = int(rng.integers(8, 50))
+    _, encoded = cv2.imencode(".jpg", enlarged, [cv2.IMWRITE_JPEG_QUALITY, quality])
     decoded = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_GRAYSCALE))
     return cv2.resize(decoded, (FACE_PX, FACE_PX), interpolation=cv2.INTER_AREA)

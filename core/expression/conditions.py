@@ -26,9 +26,9 @@ def under(condition: Condition, faces: np.ndarray, side_px: int) -> np.ndarray:
 
 
 def _motion_blur(face: np.ndarray, rng: Generator) -> np.ndarray:
-    streak = np.zeros((9, 9), np.float32)
-    streak[4] = 1
-    streak = cv2.warpAffine(streak, cv2.getRotationMatrix2D((4, 4), rng.uniform(0, 180), 1), (9, 9))
+    level = np.zeros((9, 9), np.float32)
+    level[4] = 1
+    streak = cv2.warpAffine(level, cv2.getRotationMatrix2D((4, 4), rng.uniform(0, 180), 1), (9, 9))
     return cv2.filter2D(face, -1, streak / streak.sum())
 
 

@@ -15,6 +15,7 @@ from . import schema, site_log, tallies
 from .database import reading
 from .import_recordings import SOURCE_COLUMNS
 from .overview import overview_in
+from .retention import apply_retention
 from .spots import spots_in
 
 VISIT_COLUMNS = (
@@ -31,6 +32,7 @@ def visit_tables(
     engine: sa.Engine, first: date | None = None, last: date | None = None
 ) -> Iterator[pd.DataFrame]:
     """By spot and time, in pieces that keep memory flat. A site with no visits gives no piece."""
+    apply_retention(engine)
     visits, recordings = schema.visits, schema.recordings
     source = recordings.c["name", "kind", "fingerprint", "start_ms", "seconds"]
     query = (

@@ -16,7 +16,10 @@ from .loss_chart import loss_chart
 REFRESH_S = 1  # an epoch takes far longer
 MOST_EPOCHS = 500
 
-_bench = st.cache_resource(lab.Bench, show_spinner=False)
+
+@st.cache_resource(show_spinner=False)
+def _bench() -> lab.Bench:
+    return lab.Bench()
 
 
 def data_choice() -> str:
@@ -45,7 +48,12 @@ def training(source: str) -> None:
     titles = {number: model_title(number) for number in DESIGNS}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         number = st.selectbox(
-            _("Network"), titles, format_func=titles.get, key="lab_number", disabled=busy, width=380
+            _("Network"),
+            titles,
+            format_func=titles.__getitem__,
+            key="lab_number",
+            disabled=busy,
+            width=380,
         )
         epochs = st.number_input(
             _("Epochs"), 1, MOST_EPOCHS, key="lab_epochs", disabled=busy, width=140
@@ -109,7 +117,9 @@ def scoring(source: str) -> None:
     models |= {str(folder): model_title(n) for n, folder in lab.trained_models().items()}
     models[""] = _("Another, made by “vistapulse model train”")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        model = st.selectbox(_("Model"), models, format_func=models.get, key="lab_model", width=380)
+        model = st.selectbox(
+            _("Model"), models, format_func=models.__getitem__, key="lab_model", width=380
+        )
         folder = model or st.text_input(_("The model's folder"), key="lab_folder", width=380)
         start = st.button(_("Score"), type="primary")
     if start:

@@ -16,9 +16,9 @@ from ..regression.problem import Problem
 from ..regression.verdict import BASELINE_LABELS
 from .loss_chart import COLOURS, GREY, LOG_AXIS
 
-TRAINING, TEST, NETWORK, ACCENT = COLOURS
+TRAINING, TEST, NETWORK, ACCENT = COLOURS[:4]
 BASELINE_DASHES = {"line": "dot", "quadratic": "dash"}  # as in the loss chart
-RUN_COLOURS = (*COLOURS, "#D55E00", "#56B4E9", "#8C6BB1", "#A6A600", GREY)
+RUN_COLOURS = (*COLOURS, "#56B4E9", "#8C6BB1", "#A6A600", GREY)
 DOTS_PER_SET = 600  # more would blot the chart, and slow every frame
 GHOST_CURVES = 3
 NEURONS_SHOWN = 12

@@ -10,6 +10,7 @@ from core.satisfaction.report import build_report
 from core.store import sources, spots
 from core.store.addresses import parse_address
 from core.store.database import writing
+from core.store.exports import visit_tables
 from core.store.hours import Hours
 from core.store.overview import overview
 from core.store.recordings import list_recordings, save_recording
@@ -150,6 +151,8 @@ def test_nothing_is_deleted_until_a_period_is_set_and_then_only_older_days(site)
     assert kept() == (2, 2)
     save(40)
     assert kept() == (2, 2)
+    save(40)
+    assert sum(map(len, visit_tables(site))) == 2
     set_retention(site, None)
     save(40)
     assert kept() == (3, 3)
