@@ -70,7 +70,7 @@ def evaluate(
     """Print, as JSON, a model's scores on faces new to it, clean and under hard conditions."""
     from ..expression import evaluation
     from ..expression.jobs import load_data
-    from ..expression.wording import missing_notice
+    from ..expression.wording import notices
     from ..settings import Settings
     from .progress import console, progress_bar
 
@@ -78,8 +78,8 @@ def evaluate(
         task = bar.add_task(_("Scoring the model"), total=len(evaluation.CONDITIONS))
         folder = model or Settings().expression_model
         scores = evaluation.evaluate(folder, load_data(data), lambda: bar.advance(task))
-    if scores.missing:
-        console.print(missing_notice(scores.missing))
+    for notice in notices(scores):
+        console.print(notice)
     _print_json(scores)
 
 

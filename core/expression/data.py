@@ -56,6 +56,7 @@ class DataSet:
     validation: LabelledFaces
     test: LabelledFaces
     has_own_test: bool = True  # False if the test faces were set aside by us
+    left_out: tuple[str, ...] = ()  # pictures with no face, or with two labels
 
     @property
     def digest(self) -> str:

@@ -32,17 +32,18 @@ class Evaluation:
     model: str
     data: str
     missing: list[str]  # expressions with no face to score
+    left_out: tuple[str, ...]
     test: Scores
     conditions: dict[str, Bearing]
 
 
 def evaluate(folder: Path, data: DataSet, on_condition: Callable[[], None]) -> Evaluation:
-    """Score on the data's own test part or, if it has none, on every face new to the model."""
+    """Score on the data's own test part or else on all of it, less what the model learnt from."""
     classifier, faces = Classifier(folder), data.test
     if not data.has_own_test:
         faces = data.training + data.validation + data.test
-        if (folder / SEEN_FILE).exists():
-            faces = faces.without(np.load(folder / SEEN_FILE))
+    if (folder / SEEN_FILE).exists():
+        faces = faces.without(np.load(folder / SEEN_FILE))
     if not faces:
         raise UserError("{data} has no faces that are new to this model.", data=data.name)
     conditions = {}
@@ -51,8 +52,8 @@ def evaluate(folder: Path, data: DataSet, on_condition: Callable[[], None]) -> E
         probabilities, unreadable = classifier.read(pixels)
         conditions[name] = bearing(~unreadable, probabilities.argmax(axis=1) == faces.labels)
         on_condition()
-    identity = classifier.profile.identity
-    return Evaluation(identity, data.name, faces.missing, score(classifier, faces), conditions)
+    identity, scores = classifier.profile.identity, score(classifier, faces)
+    return Evaluation(identity, data.name, faces.missing, data.left_out, scores, conditions)
 
 
 def bearing(read: np.ndarray, right: np.ndarray) -> Bearing:

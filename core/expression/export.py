@@ -44,7 +44,7 @@ def export(
     unmeasured.replace(folder / WEIGHTS_FILE)
     write_json(folder / FACTS_FILE, facts)
     write_json(folder / HISTORY_FILE, history)
-    np.save(folder / SEEN_FILE, (data.training + data.validation).marks)
+    np.save(folder / SEEN_FILE, data.training.marks)
 
 
 def _convert(network: keras.Model, faces: np.ndarray, quantised: bool) -> bytes:

@@ -1,5 +1,6 @@
 """Labelled faces kept as one folder of pictures for each expression."""
 
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -33,14 +34,19 @@ def load_folders(folder: Path) -> DataSet:
 
     A part that has no folder gets every tenth training face of each expression.
     """
-    parts, finder = [LabelledFaces()] * 3, FaceFinder()
     split = [inner for inner in _entries(folder) if inner.name.lower() in _PARTS and inner.is_dir()]
+    if split and (stray := [p for p in _entries(folder) if p.is_dir() and p not in split]):
+        raise UserError(
+            "{folder} lies beside {part}. Put every expression's folder inside train, val or test.",
+            folder=str(stray[0]),
+            part=split[0].name,
+        )
+    pictures: list[list[tuple[Path, int]]] = [[], [], []]
     for inner in split or [folder]:
-        parts[_PARTS[inner.name.lower()] if split else 0] += _read_classes(inner, finder)
-    training, validation, test = parts
+        pictures[_PARTS[inner.name.lower()] if split else 0] += _labelled_pictures(inner)
+    finder = FaceFinder()
+    (training, validation, test), left_out = zip(*(_read(p, finder) for p in pictures), strict=True)
     training = training.without((validation + test).marks)
-    # In the order of their marks, copies fall together and the split ignores file names.
-    training = training[np.unique(training.marks, return_index=True)[1]]
     ranks = np.zeros(len(training), int)
     for label in range(len(EXPRESSIONS)):
         ranks[training.labels == label] = np.arange((training.labels == label).sum()) % 10
@@ -51,10 +57,11 @@ def load_folders(folder: Path) -> DataSet:
         validation + training[to_validate],
         test + training[to_test],
         has_own_test=bool(test),
+        left_out=tuple(str(path.relative_to(folder)) for paths in left_out for path in paths),
     )
 
 
-def _read_classes(folder: Path, finder: FaceFinder) -> LabelledFaces:
+def _labelled_pictures(folder: Path) -> list[tuple[Path, int]]:
     with speaking("zh"):
         labels = {
             name: label
@@ -75,9 +82,22 @@ def _read_classes(folder: Path, finder: FaceFinder) -> LabelledFaces:
             "{folder} holds neither fer2013.csv nor a folder of pictures for each expression.",
             folder=str(folder),
         )
-    pixels = np.array([_read_face(path, finder) for path, _label in pictures])
-    shares = np.eye(len(EXPRESSIONS), dtype=np.float32)[[label for _path, label in pictures]]
-    return LabelledFaces(pixels.reshape(-1, FACE_PX, FACE_PX), shares)
+    return pictures
+
+
+def _read(pictures: list[tuple[Path, int]], finder: FaceFinder) -> tuple[LabelledFaces, list[Path]]:
+    """One of each face, and the pictures left out for having no face or two labels."""
+    copies: defaultdict[bytes, list[tuple[Path, int]]] = defaultdict(list)
+    for path, label in pictures:
+        copies[_read_face(path, finder)].append((path, label))
+    labels = {face: {label for _path, label in same} for face, same in copies.items()}
+    kept = {face: min(given) for face, given in labels.items() if face and len(given) == 1}
+    faces = LabelledFaces(
+        np.frombuffer(b"".join(kept), np.uint8).reshape(-1, FACE_PX, FACE_PX),
+        np.eye(len(EXPRESSIONS), dtype=np.float32)[list(kept.values())],
+    )
+    left_out = [path for face, same in copies.items() if face not in kept for path, _label in same]
+    return faces[faces.marks.argsort()], left_out  # an order that ignores the files' names
 
 
 def _entries(folder: Path) -> list[Path]:
@@ -94,15 +114,17 @@ def _files(folder: Path) -> list[Path]:
     ]
 
 
-def _read_face(path: Path, finder: FaceFinder) -> np.ndarray:
-    """The picture itself if it is a cut-out face, or else its largest face."""
+def _read_face(path: Path, finder: FaceFinder) -> bytes:
+    """The pixels of a cut-out face, or of a photo's largest face; none if it has no face."""
     with path.open("rb") as file, open_media(file, str(path)) as media:
         if not isinstance(media, Photo):
             raise UserError("{file} is a video, not a picture of a face.", file=str(path))
         picture = next(media.frames()).picture
     longer = max(picture.shape[:2])
-    if longer > CUT_OUT_PX and (faces := finder.in_photo(picture)):
+    if longer > CUT_OUT_PX:
+        if not (faces := finder.in_photo(picture)):
+            return b""
         largest = faces[[int(faces.sizes.argmax())]]
         if largest.sizes[0] < CUT_OUT_SHARE * longer:
-            return crop_faces(picture, largest, read_facts(SHIPPED).framing)[0]
-    return whole_face(picture)
+            return crop_faces(picture, largest, read_facts(SHIPPED).framing).tobytes()
+    return whole_face(picture).tobytes()

@@ -1,8 +1,11 @@
 """Scores and verdicts in words."""
 
 from ..language import _, translate
+from .evaluation import Evaluation
 from .scores import Estimate
 from .study import DESIGNS, Verdict
+
+MOST_NAMED = 10
 
 
 def model_title(number: int) -> str:
@@ -42,8 +45,15 @@ def verdict_sentence(verdict: Verdict) -> str:
     return " ".join([outcome_words(verdict), *comparison_sentences(verdict)])
 
 
-def missing_notice(expressions: list[str]) -> str:
-    return _(
+def notices(scores: Evaluation) -> list[str]:
+    """What the scores leave out."""
+    missing = _(
         "There are no faces of these expressions, so the scores leave them out: {expressions}.",
-        expressions=", ".join(map(translate, expressions)),
+        expressions=", ".join(map(translate, scores.missing)),
     )
+    left_out = _(
+        "Pictures left out for having no face, or two labels ({count}): {files}",
+        count=len(scores.left_out),
+        files=", ".join(scores.left_out[:MOST_NAMED]) + " …" * (len(scores.left_out) > MOST_NAMED),
+    )
+    return [missing] * bool(scores.missing) + [left_out] * bool(scores.left_out)

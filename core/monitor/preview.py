@@ -39,7 +39,8 @@ class Clip:
 
     def add(self, picture: np.ndarray) -> None:
         if not self.frames:  # H.264 needs even sides
-            self._stream.height, self._stream.width = (n + n % 2 for n in picture.shape[:2])
+            codec = self._stream.codec_context
+            codec.height, codec.width = (n + n % 2 for n in picture.shape[:2])
         self._container.mux(self._stream.encode(av.VideoFrame.from_ndarray(picture, "rgb24")))
         self.frames += 1
 

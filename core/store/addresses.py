@@ -20,6 +20,9 @@ _NETWORK = re.compile(
     r"(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(?P<port>:\d{1,5})?(?P<path>[/?].*)?",
     re.IGNORECASE | re.ASCII,
 )
+# Here an @ may end a password or lie in a query, and a wrong guess would leak the password.
+_TWO_READINGS = re.compile(r"://[^/]*[:：][^/]*/.*=.*@[\w.:\[\]-]+([/?].*)?$")
+_USUAL_PORTS = {"rtsp": ":554", "rtsps": ":322", "http": ":80", "https": ":443"}
 # Some makers put the password in the path, as in ?user=admin&pwd=secret.
 _SECRET_FIELD = re.compile(
     r"((?:pas\w*|pwd?|psw|token|key|auth|secret|sign\w*)=).*?(?=&\w+=|$)", re.IGNORECASE
@@ -38,6 +41,10 @@ class Address:
         if self.kind != "network":
             return self.place
         return _SECRET_FIELD.sub(rf"\1{HIDDEN}", self.place)
+
+    def same_camera(self, place: str) -> bool:
+        """Whether or not the usual port is written out."""
+        return self.kind == "network" and _plain(self.place) == _plain(place)
 
     def urls(self) -> list[str]:
         """To be tried in turn, since p%40ss may be a password, or p@ss as a URL has it."""
@@ -71,6 +78,11 @@ def parse_address(
 
 
 def _network(text: str, login: str, password: str, before: Address | None) -> Address:
+    if _TWO_READINGS.search(text):
+        raise UserError(
+            "An @ in that address can be read in two ways. Type the password in its own field, "
+            "and any @ in the path as %40."
+        )
     found = _NETWORK.fullmatch(text)
     if not found or int((found["port"] or ":0")[1:]) > 65535:
         raise UserError(
@@ -90,6 +102,11 @@ def _network(text: str, login: str, password: str, before: Address | None) -> Ad
     if len(_credentials(login, password)) > _LONGEST_CREDENTIALS:
         raise UserError("The user name and password are too long.")
     return Address("network", place, login, password)
+
+
+def _plain(place: str) -> str:
+    scheme = place.partition(":")[0]
+    return re.sub(rf"^(\w+://[^/?]+){_USUAL_PORTS.get(scheme, '')}(?=[/?]|$)", r"\1", place)
 
 
 def _credentials(login: str, password: str) -> str:

@@ -114,7 +114,7 @@ def _checked(
         if other.name.casefold() == name.casefold():
             raise UserError("There is a camera or folder named {name} already.", name=other.name)
         # Each machine has a USB camera 0 and paths of its own.
-        if address.kind == "network" and other.address == address.place:
+        if address.same_camera(other.address):
             raise UserError("{name} reads that camera already.", name=other.name)
     return {
         "name": name,

@@ -13,6 +13,7 @@ from ..labels import EXPRESSIONS
 from ..language import _, translate
 from .live_chart import live_chart
 from .loss_chart import loss_chart
+from .shell import plain
 
 OUTCOME_ICONS = {
     "held": ":green[:material/check_circle:]",
@@ -72,8 +73,8 @@ def model_scores(scores: Evaluation, key: str) -> None:
             gap=100 * test.calibration_error,
         )
     )
-    if scores.missing:
-        st.warning(wording.missing_notice(scores.missing), icon=":material/warning:")
+    for notice in wording.notices(scores):
+        st.warning(plain(notice), icon=":material/warning:")
     left, right = st.columns(2, gap="large")
     with left:
         _confusion(test, f"{key}_confusion")

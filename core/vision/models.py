@@ -38,7 +38,9 @@ class Network:
             self._interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
         except (OSError, ValueError) as error:
             raise UserError(
-                "The model {path} is missing or damaged. Delete it and try again.", path=str(path)
+                "The model {path} is missing or damaged. If it was downloaded, delete it and "
+                "try again.",
+                path=str(path),
             ) from error
         with _hushed():
             self._interpreter.allocate_tensors()

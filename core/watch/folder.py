@@ -72,6 +72,9 @@ class Folder:
         noted = {f.path: f for f in files_of(self._engine, self._source.id, get_args(FileState))}
         if present and not failure:  # or it may be a drive that is away
             forget_files(self._engine, self._source.id, noted.keys() - present.keys())
+        elif noted and not failure:
+            gone = UserError("The folder's recordings are gone. Its drive may not be connected.")
+            self._news = News("offline", gone)
         settled = {"done", "needs_time"} | (
             {"failed"} if time.monotonic() < self._retry_s else set()
         )

@@ -42,4 +42,4 @@ def test_the_lab_opens_on_results_then_trains_stops_resumes_and_scores(
     page.get_by_role("option", name="Model 1: three units").click()
     expect(page.get_by_text("of 35 faces rightly")).to_be_hidden()
     press("Score")
-    expect(page.get_by_text("of 7 faces rightly")).to_be_visible()
+    expect(page.get_by_text("of 14 faces rightly")).to_be_visible()

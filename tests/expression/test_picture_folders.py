@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 
 import cv2
 import numpy as np
@@ -48,6 +49,14 @@ def test_a_face_in_a_whole_photo_is_cut_out(tmp_path):
     assert scores.missing == [name for name in EXPRESSIONS if name != "happy"]
 
 
+def test_pictures_with_no_face_or_two_labels_are_left_out_by_name(face_folders):
+    cv2.imwrite(str(face_folders / "happy" / "sky.png"), np.full((300, 400, 3), 200, np.uint8))
+    shutil.copy(face_folders / "sad" / "0.png", face_folders / "fear" / "twice.png")
+    scores = evaluate(SHIPPED, load_data(face_folders), lambda: None)
+    assert scores.test.faces == 34
+    assert sorted(Path(name).stem for name in scores.left_out) == ["0", "sky", "twice"]
+
+
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
@@ -55,6 +64,7 @@ def test_a_face_in_a_whole_photo_is_cut_out(tmp_path):
         (lambda f: (f / "sad" / "2.png").write_bytes(b"\x89PNG"), r"sad.2\.png"),
         (lambda f: (f / "bored").mkdir(), "bored is not named for an expression"),
         (lambda f: [shutil.rmtree(inner) for inner in f.iterdir()], "holds neither"),
+        (lambda f: (f / "test").mkdir(), "angry lies beside test"),
         (shutil.rmtree, "There is no file or folder"),
     ],
 )

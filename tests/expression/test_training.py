@@ -43,7 +43,7 @@ def test_a_stopped_run_resumes_and_is_scored_only_on_new_faces(face_folders, tmp
     assert list(resumed) == read_history(folder)
     unbroken = Run(*job[:3], tmp_path / "unbroken", *job[4:]).wait().history
     assert resumed[-1] == pytest.approx(unbroken[-1], abs=1e-3)
-    assert evaluate(folder, load_data(face_folders), lambda: None).test.faces == 7
+    assert evaluate(folder, load_data(face_folders), lambda: None).test.faces == 14
 
 
 def test_a_missing_class_stops_the_command_with_its_name(vistapulse, face_folders, tmp_path):

@@ -54,6 +54,11 @@ def test_a_chinese_keyboards_colon_does_not_show_the_password_as_a_user_name():
     assert (address.login, address.password) == ("admin", "se：cret")
 
 
+def test_a_camera_is_the_same_with_or_without_its_usual_port():
+    assert CAMERA.same_camera(CAMERA.place.replace(":554", ""))
+    assert not CAMERA.same_camera(CAMERA.place.replace(":554", ":5540"))
+
+
 def test_a_stored_password_is_kept_for_its_own_host_alone():
     moved = parse_address("network", str(CAMERA).replace("101", "102"), "admin", before=CAMERA)
     assert moved.password == CAMERA.password
@@ -69,6 +74,8 @@ def test_a_stored_password_is_kept_for_its_own_host_alone():
         ("network", "file:///secret"),
         ("network", "rtsp://cam:99999/secret"),
         ("network", "rtsp://cam/a\r\nsecret: b"),
+        ("network", "rtsp://admin:secret@192.0.2.1/cam?user=a@b.example"),
+        ("network", "rtsp://admin:2024/secret=b@192.0.2.1/cam"),
         ("usb", "/etc/secret"),
         ("folder", "secret"),
     ],

@@ -61,6 +61,10 @@ def test_each_file_is_stored_once_when_it_is_finished_and_has_a_time(site, root,
     away = root.rename(root.with_name("away"))
     folder.catch_up()
     assert news[-1].state == "offline"
+    root.mkdir()  # as the mount point of a drive that is away
+    folder.catch_up()
+    assert news[-1].state == "offline"
+    root.rmdir()
     away.rename(root)
     folder.catch_up()
     assert (news[-1].state, stored(site)) == ("live", [])
