@@ -17,17 +17,24 @@ class Classifier:
         folder = folder or Settings().expression_model
         facts = read_facts(folder)
         self.profile, self.framing = facts.profile, facts.framing
-        self._temperature = facts.temperature
+        self._temperature, self._close_call = facts.temperature, facts.close_call
         self._network = Network(folder / WEIGHTS_FILE)
 
     def read(self, faces: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each grey crop's seven probabilities, and whether it is too blurred or covered."""
-        return interpret(logits(self._network, faces), self._temperature)
+        return interpret(logits(self._network, faces, self._close_call), self._temperature)
 
 
-def logits(network: Network, faces: np.ndarray) -> np.ndarray:
-    return np.array([network(face)[0] for face in standardise(faces)]).reshape(-1, len(LABELS))
+def logits(network: Network, faces: np.ndarray, close_call: float) -> np.ndarray:
+    """A face whose two likeliest expressions are that close is read again, mirrored."""
+    raw = np.zeros((len(faces), len(LABELS)))
+    for row, face in zip(raw, standardise(faces), strict=True):
+        row[:] = network(face)[0]
+        second, first = np.sort(row[:-1])[-2:]
+        if first - second < close_call:
+            row[:] = (row + network(face[:, ::-1].copy())[0]) / 2
+    return raw
 
 
 def interpret(raw: np.ndarray, temperature: float) -> tuple[np.ndarray, np.ndarray]:
-    return softmax(raw[:, :-1].astype(float) / temperature, axis=1), raw[:, -1] > 0
+    return softmax(raw[:, :-1] / temperature, axis=1), raw[:, -1] > 0

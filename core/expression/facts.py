@@ -35,6 +35,7 @@ class Facts:
     framing: Framing
     temperature: float
     response: tuple[tuple[float, ...], ...]
+    close_call: float = 0  # in logits; see `classifier.logits`
 
     @property
     def profile(self) -> ModelProfile:

@@ -59,7 +59,7 @@ def train(progress: Progress, data: DataSet, number: int, epochs: int, folder: P
     )
     # These networks have no output for unreadable faces, so it is fixed at "readable".
     readable = ops.pad(network.output, ((0, 0), (0, 1)), constant_values=-1)
-    export(keras.Model(network.input, readable), data, history, folder, quantised=False)
+    export(keras.Model(network.input, readable), data, history, folder, tuned=False)
 
 
 def _batches(faces: LabelledFaces, rng: np.random.Generator) -> Iterator[Batch]:

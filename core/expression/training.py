@@ -24,6 +24,12 @@ PEAK_RATE = 0.01
 WARM_UP_SHARE = 0.02
 WEIGHT_DECAY = 0.05
 BALANCE = 0.25  # 0 keeps the data's class shares and 1 evens them out, at a cost in accuracy
+# How much of each expression's rarity is made up for afterwards. On the validation faces, this
+# gains four points of mean recall for a third of a point of accuracy.
+RARITY_OFFSET = 0.3
+# Added to the unreadable logit, which is otherwise too slow to fire on covers unlike the drawn
+# ones. It gives up one clean validation face in a hundred.
+CAUTION = 3.5
 VOTE_SHARPNESS = 1.5  # shrinks stray single votes, which are mostly slips
 COVERED_SHARE = 0.07
 SMEARED_SHARE = 0.015
@@ -55,8 +61,11 @@ def train(
         folder=folder / "checkpoints" / f"{data.digest}-{epochs}{'-imagenet' * imagenet}",
     )
     plain = build_network()
-    plain.set_weights(network.get_weights())
-    export(plain, data, history, folder, quantised=True)
+    weights = network.get_weights()
+    weights[-1][:-1] -= RARITY_OFFSET * np.log(data.training.shares.mean(axis=0))
+    weights[-1][-1] += CAUTION
+    plain.set_weights(weights)
+    export(plain, data, history, folder, tuned=True)
 
 
 def _batches(faces: LabelledFaces, rng: np.random.Generator) -> Iterator[Batch]:
