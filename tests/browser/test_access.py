@@ -123,6 +123,7 @@ def test_a_password_lets_another_manager_in_until_it_is_changed(dashboard, open_
 
     set_password("one long phrase", "another long phrase")
     expect(page.get_by_text("The two passwords differ")).to_be_visible()
+    expect(page.get_by_text("The password is set")).to_be_hidden()
     set_password("another long phrase", "another long phrase")
     expect(page.get_by_text("The password is set")).to_be_visible()
     # The tab that was left open starts afresh, without the manager's pictures.
@@ -140,7 +141,7 @@ def test_demo_users_wait_for_a_place_and_managers_do_not(request, open_browser, 
     address = request.getfixturevalue("dashboard")
     manager = open_browser()
     first, second = stranger(manager), stranger(manager)
-    for page, text in [(first, "Run the sample"), (second, "Sorry"), (manager, "Run the sample")]:
+    for page, text in [(first, "With no file"), (second, "Sorry"), (manager, "With no file")]:
         page.goto(f"{address}/monitor")
         expect(page.get_by_text(text)).to_be_visible()
     second.get_by_role("link", name="Sign in").click()
@@ -148,4 +149,4 @@ def test_demo_users_wait_for_a_place_and_managers_do_not(request, open_browser, 
     second.get_by_role("link", name="Expression monitor").click()
     expect(second.get_by_text("Sorry")).to_be_visible()
     first.close()
-    expect(second.get_by_text("Run the sample")).to_be_visible()
+    expect(second.get_by_text("With no file")).to_be_visible()

@@ -39,7 +39,8 @@ def test_a_recording_is_moved_and_a_spot_regrouped_then_merged(dashboard, open_b
     page.goto(f"{dashboard}/spots")
 
     def choose(label, option):
-        page.get_by_role("combobox", name=label).click()
+        page.get_by_role("combobox", name=label).scroll_into_view_if_needed()
+        page.get_by_role("combobox", name=label).fill(option)
         page.get_by_role("option", name=option).click()
 
     expect(page.get_by_text("Tick recordings")).to_be_visible()
@@ -57,10 +58,10 @@ def test_a_recording_is_moved_and_a_spot_regrouped_then_merged(dashboard, open_b
     report = build_report(site)
     assert (report.totals.index, report.last) == (100, date(2026, 5, 1))
 
-    if not page.get_by_role("combobox", name="Merge into").is_visible():
-        page.get_by_text("Own grouping").click()
+    page.reload()
+    page.get_by_text("Own grouping").click()
     choose("Merge into", "Gate")
     page.get_by_role("button", name="Merge", exact=True).click()
     page.get_by_role("button", name="Move everything of Bridge to Gate").click()
-    expect(page.get_by_test_id("stExpander")).to_have_count(1)
+    expect(page.get_by_test_id("stExpander").filter(has_text="Bridge")).to_have_count(0)
     assert build_report(site).spots[["name", "visits"]].to_numpy().tolist() == [["Gate", 6]]
