@@ -128,7 +128,14 @@ def test_a_password_lets_another_manager_in_until_it_is_changed(dashboard, open_
     expect(page.get_by_text("The password is set")).to_be_visible()
     # The tab that was left open starts afresh, without the manager's pictures.
     other.get_by_placeholder("Not known").fill("2026-05-02 09:00")
-    other.keyboard.press("Enter")
+    with other.expect_websocket():
+        other.keyboard.press("Enter")
+    # Once it has reconnected, Streamlit may wait for the next click before it draws again.
+    for _ in range(120):
+        other.get_by_role("link", name="Expression monitor").click()
+        other.wait_for_timeout(500)
+        if other.get_by_role("link", name="Sign in").is_visible():
+            break
     expect(other.get_by_text("With no file at hand")).to_be_visible()
     other.get_by_role("link", name="Spots").click()
     expect(other.get_by_text(SHUT)).to_be_visible()
