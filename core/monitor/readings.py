@@ -13,7 +13,7 @@ from ..vision.finder import FaceFinder
 from ..vision.media import Frame
 
 # Blur and cover are judged by the classifier itself.
-SMALLEST_READABLE_PX = 26  # the detector's box round a face that is 30 px from brow to chin
+SMALLEST_READABLE_PX = 23  # the detector's box round a face that is 26 px from brow to chin
 MOST_TURN = 1.25  # beyond this the face is in profile and the far eye is hidden
 LEAST_IN_FRAME = 0.75
 BOX_COLUMNS = ["x", "y", "width", "height"]

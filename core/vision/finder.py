@@ -8,6 +8,8 @@ from .mesh import FaceMesh
 
 CANDIDATE_SCORE = 0.2  # far below the usual 0.6, since every candidate is checked again
 CLOSE_LOOK = 2.4  # side of the window of a second look, in face widths
+# In a photo, a large candidate gets a third look, which finds faces that are tightly framed.
+CLOSER_LOOK, CLOSER_LOOK_PX = 1.6, 56
 SMALLEST_FACE_PX = 20  # below this, stones and leaves pass for faces
 # The two scores plus the weighted presence logit must reach this. Both values were chosen for
 # recall at 97% precision on every other photo of the benchmark.
@@ -36,12 +38,18 @@ class FaceFinder:
                 seen += self.detector.scan(picture, centre, side, CANDIDATE_SCORE)
             side *= 2
         seen = seen.merged()
-        faces = self.confirm(picture, seen[seen.sizes >= smallest_px])
+        seen = seen[seen.sizes >= smallest_px]
+        faces = self.confirm(picture, seen)
+        doubted = seen.overlaps(faces).max(axis=1, initial=0) <= SAME_FACE_OVERLAP
+        large = seen[doubted & (seen.sizes >= CLOSER_LOOK_PX)]
+        late = self.confirm(picture, large, CLOSER_LOOK)
+        sure = [row for row in range(len(late)) if self.presence(picture, late[[row]]) > 0]
+        faces = (faces + late[sure]).merged()
         return faces[faces.sizes >= SMALLEST_FACE_PX]
 
-    def confirm(self, picture: np.ndarray, candidates: Faces) -> Faces:
+    def confirm(self, picture: np.ndarray, candidates: Faces, widths: float = CLOSE_LOOK) -> Faces:
         """Look closely at each candidate, and return the real ones as that look placed them."""
-        windows = windows_round(candidates, CLOSE_LOOK)
+        windows = windows_round(candidates, widths)
         looks = self.detector.scan_around(picture, windows, CANDIDATE_SCORE / 2, across=2)
         faces = Faces()
         for row, look in enumerate(looks):
