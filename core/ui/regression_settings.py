@@ -133,8 +133,9 @@ def _layers(playground: Playground, change: Callable[..., None]) -> None:
 
     def edit(at: int, name: str, value: Any) -> None:
         layers = list(playground.recipe.layers)
-        layers[at] = Layer(**layers[at]._asdict() | {name: value})
-        change(layers=tuple(layers))
+        if at < len(layers):  # the same click may have taken this layer away
+            layers[at] = Layer(**layers[at]._asdict() | {name: value})
+            change(layers=tuple(layers))
 
     layers = playground.recipe.layers
     widget(

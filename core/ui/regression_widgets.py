@@ -43,7 +43,10 @@ def widget(
 ) -> None:
     # The browser remembers a choice by its text, so each language has widgets of its own.
     key = f"regression_{name}_{language()}"
-    if key not in st.session_state or st.session_state[key] != value:
+    # A widget that was off the screen comes back at its lowest value, unless it is told again.
+    run, drawn = st.session_state.get("page_runs", 0), st.session_state.setdefault("drawn_in", {})
+    was_away, drawn[key] = drawn.get(key, run) < run - 1, run
+    if was_away or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value
     draw(
         label,

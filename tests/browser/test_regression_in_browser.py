@@ -64,6 +64,7 @@ def test_a_learner_follows_a_link_trains_compares_and_brings_a_table(dashboard, 
         ).to_be_visible()
     press(page, "main")
     expect(page.get_by_text("Epoch 100 of 100")).to_be_visible()
+    expect(page.get_by_label("Neurons, layer 2")).to_have_value("64")  # though it was off screen
     expect(page.get_by_text("the network misses <b>*价格* by")).to_be_visible()
     page.get_by_role("tab", name="What it learnt").click()
     expect(page.get_by_text("leans most on area")).to_be_visible()
