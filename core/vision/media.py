@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import BinaryIO
+from typing import BinaryIO, SupportsFloat
 
 import av
 import numpy as np
@@ -158,10 +158,16 @@ class Video:
         return reading_slot(stamp) != reading_slot(stamp - 1.5 * self._interval_s)
 
     def _upright(self, frame: av.VideoFrame) -> np.ndarray:
-        # Recorders often store half the width and mark their pixels as wide.
-        width = round(frame.width * np.clip(float(self._stream.sample_aspect_ratio or 1), 0.4, 2.5))
-        rgb = self._reformatter.reformat(frame, width=width, format="rgb24", threads=1)
-        return np.ascontiguousarray(np.rot90(rgb.to_ndarray(), round(frame.rotation / 90)))
+        rgb = to_rgb(self._reformatter, frame, self._stream.sample_aspect_ratio)
+        return np.ascontiguousarray(np.rot90(rgb, round(frame.rotation / 90)))
+
+
+def to_rgb(
+    reformatter: VideoReformatter, frame: av.VideoFrame, pixel_shape: SupportsFloat | None
+) -> np.ndarray:
+    # Recorders often store half the width and mark their pixels as wide.
+    width = round(frame.width * np.clip(float(pixel_shape or 1), 0.4, 2.5))
+    return reformatter.reformat(frame, width=width, format="rgb24", threads=1).to_ndarray()
 
 
 @contextlib.contextmanager

@@ -13,13 +13,12 @@ from collections.abc import Generator, Iterator
 
 import av
 import cv2
-import numpy as np
 from av.video.reformatter import VideoReformatter
 
 from ..errors import UserError
 from ..language import N_
 from ..store.addresses import Address
-from ..vision.media import MOST_VIDEO_PIXELS, Frame, reading_slot
+from ..vision.media import MOST_VIDEO_PIXELS, Frame, reading_slot, to_rgb
 
 OPEN_TIMEOUT_S = 8.0
 READ_TIMEOUT_S = 6.0  # outlasts a hiccup of the network, and leaves a stall noticed within 15 s
@@ -85,7 +84,8 @@ def _network_frames(address: Address) -> Generator[Frame | None]:
                     if reading_slot(seconds) > last_slot:
                         last_slot = reading_slot(seconds)
                         late = waited_s > LATE_S and last_slot % 2
-                        yield None if late else Frame(seconds, _rgb(reformatter, frame, decoder))
+                        shape = decoder.sample_aspect_ratio
+                        yield None if late else Frame(seconds, to_rgb(reformatter, frame, shape))
 
 
 class _Clock:
@@ -158,13 +158,6 @@ def _decode(decoder: av.VideoCodecContext, packet: av.Packet) -> list[av.VideoFr
     with contextlib.suppress(av.FFmpegError):  # a damaged frame; the next keyframe mends it
         return decoder.decode(packet)
     return []
-
-
-def _rgb(
-    reformatter: VideoReformatter, frame: av.VideoFrame, decoder: av.VideoCodecContext
-) -> np.ndarray:
-    width = round(frame.width * np.clip(float(decoder.sample_aspect_ratio or 1), 0.4, 2.5))
-    return reformatter.reformat(frame, width=width, format="rgb24", threads=1).to_ndarray()
 
 
 @contextlib.contextmanager
