@@ -10,10 +10,11 @@ import typer
 
 from core.expression.conditions import SIDE_PX, under
 from core.expression.evaluation import CONDITIONS, bearing
-from core.expression.facts import SHIPPED, WEIGHTS_FILE
+from core.expression.facts import WEIGHTS_FILE
 from core.expression.fer import load_fer
 from core.monitor.pipeline import Pipeline
 from core.monitor.readings import Reader
+from core.settings import SHIPPED
 from core.vision.media import Frame
 
 from .scenes import DATA

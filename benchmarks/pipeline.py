@@ -42,7 +42,8 @@ app = typer.Typer()
 @app.command()
 def accuracy(pasted: int = 1000, trials: int = 100) -> None:
     reader, test = Reader(), load_fer(DATA / "fer2013").test
-    print(f"FER+ test accuracy (target 83%): {score(reader.classifier, test).accuracy.value:.1%}")
+    scores = score(test.labels, *reader.classifier.read(test.pixels))
+    print(f"FER+ test accuracy (target 83%): {scores.accuracy.value:.1%}")
     pixels, labels = test.pixels[:pasted], test.labels[:pasted]
     direct = (reader.classifier.read(pixels)[0].argmax(axis=1) == labels).mean()
     read, right = pasted_scores(reader, DATA, pixels, labels)

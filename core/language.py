@@ -17,8 +17,8 @@ def language() -> str:
 
 
 def set_language(tag: str | None) -> None:
-    """Choose this thread's language from a tag such as `zh-CN`; any other tag gives English."""
-    _language.set("zh" if (tag or "").lower().startswith("zh") else "en")
+    """Choose this thread's language from `zh-CN`, or Windows's `Chinese_China`; else English."""
+    _language.set("zh" if (tag or "").lower().startswith(("zh", "chinese")) else "en")
 
 
 @contextmanager

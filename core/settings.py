@@ -7,6 +7,8 @@ from platformdirs import user_cache_path, user_data_path
 from pydantic import BaseModel, Field, Json, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+SHIPPED = Path(__file__).parent / "expression" / "shipped"
+
 _IceAddress = Annotated[str, Field(pattern=r"^(stun|turns?):[^/\s]+$")]
 
 
@@ -30,7 +32,7 @@ class Settings(BaseSettings):
     models: Path = Field(
         default_factory=lambda: user_cache_path("vistapulse", appauthor=False) / "models"
     )
-    expression_model: Path = Path(__file__).parent / "expression" / "shipped"
+    expression_model: Path = SHIPPED
     database_url: str | None = None
     max_sessions: int = Field(default=30, ge=0)
     ice_servers: Json[list[IceServer]] = "[]"  # type: ignore[assignment]

@@ -43,7 +43,14 @@ def test_translations_keep_their_fields():
 
 
 @pytest.mark.parametrize(
-    ("tag", "expected"), [("zh-CN", "zh"), ("zh_TW.UTF-8", "zh"), ("fr", "en"), (None, "en")]
+    ("tag", "expected"),
+    [
+        ("zh-CN", "zh"),
+        ("zh_TW.UTF-8", "zh"),
+        ("Chinese (Simplified)_China", "zh"),
+        ("fr", "en"),
+        (None, "en"),
+    ],
 )
 def test_language_follows_the_tag(tag, expected):
     set_language(tag)

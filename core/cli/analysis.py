@@ -33,7 +33,7 @@ def store_tree(
     errors = no_media(paths) + listing.failures
     errors += [UnfinishedError(CHANGED, file=found.path) for found in listing.unfinished]
     counts, shares, bar = Counter[str](), dict[Path, float](), progress_bar()
-    task = bar.add_task("", total=sum(found.size + 1 for found in listing.finished))
+    task = bar.add_task("", total=sum(sizes.values()))
 
     def advance(path: Path, share: float) -> None:
         bar.advance(task, sizes[path] * (share - shares.get(path, 0)))
@@ -55,12 +55,13 @@ def store_tree(
             )
         else:
             counts.update(stored=1, visits=len(result.outcome.visits))
+            began = f"{result.start_utc.astimezone(zone):%Y-%m-%d %H:%M:%S}"
             line = _(
                 "{file}: visits stored at {spot}: {count}, from {start}",
                 file=path,
                 spot=spot,
                 count=len(result.outcome.visits),
-                start=f"{result.start_utc.astimezone(zone):%Y-%m-%d %H:%M:%S}",
+                start=began,
             )
             print(line, flush=True)
             remark(path, result.outcome.remarks())

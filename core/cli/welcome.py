@@ -1,5 +1,6 @@
 """Prints the managers' link when the dashboard starts, and opens it."""
 
+import locale
 import os
 import sys
 import threading
@@ -14,7 +15,8 @@ from ..settings import Settings
 
 
 def terminal_language() -> str:
-    return os.environ.get("LC_ALL") or os.environ.get("LANG") or "en"
+    """Windows sets neither variable."""
+    return os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.getlocale()[0] or "en"
 
 
 def check_settings() -> None:
@@ -22,9 +24,9 @@ def check_settings() -> None:
     try:
         Settings()
     except ValidationError as error:
-        name = str(error.errors()[0]["loc"][0])
+        name = f"VISTAPULSE_{error.errors()[0]['loc'][0]}".upper()
         with speaking(terminal_language()):
-            sys.exit(_("{name} cannot be used as it is set.", name=f"VISTAPULSE_{name.upper()}"))
+            sys.exit(_("{name} cannot be used as it is set.", name=name))
 
 
 def welcome(address: str, open_browser: bool) -> None:

@@ -51,8 +51,10 @@ def evaluate(folder: Path, data: DataSet, on_condition: Callable[[], None]) -> E
         pixels = faces.pixels if name == CLEAN else under(condition, faces.pixels, FACE_PX)
         probabilities, unreadable = classifier.read(pixels)
         conditions[name] = bearing(~unreadable, probabilities.argmax(axis=1) == faces.labels)
+        if name == CLEAN:
+            scores = score(faces.labels, probabilities, unreadable)
         on_condition()
-    identity, scores = classifier.profile.identity, score(classifier, faces)
+    identity = classifier.profile.identity
     return Evaluation(identity, data.name, faces.missing, data.left_out, scores, conditions)
 
 

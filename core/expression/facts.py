@@ -15,7 +15,6 @@ WEIGHTS_FILE = "expression.tflite"
 FACTS_FILE = "expression.json"
 HISTORY_FILE = "history.json"
 SEEN_FILE = "seen.npy"  # checksums of the faces that it learnt from, which are never scored
-SHIPPED = Path(__file__).parent / "shipped"
 
 History = list[dict[str, float]]
 T = TypeVar("T")

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import UserError
-from ..settings import Settings
+from ..settings import SHIPPED, Settings
 from ..training import Run
 from .evaluation import EVALUATION_FILE, Evaluation
-from .facts import FACTS_FILE, SHIPPED, read_json
+from .facts import FACTS_FILE, read_json
 from .jobs import JOBS
 from .study import DESIGNS, STUDY_FILE, Study, model_folder
 

@@ -8,11 +8,12 @@ import numpy as np
 from ..errors import UserError
 from ..labels import EXPRESSIONS
 from ..language import speaking, translate
+from ..settings import SHIPPED
 from ..vision.finder import FaceFinder
 from ..vision.media import Photo, open_media
 from .crop import FACE_PX, crop_faces, whole_face
 from .data import DataSet, LabelledFaces
-from .facts import SHIPPED, read_facts
+from .facts import read_facts
 
 CUT_OUT_PX = 128  # a smaller picture is taken for a face without looking
 CUT_OUT_SHARE = 0.6  # as is one whose face is at least this share of its longer side

@@ -6,8 +6,6 @@ import numpy as np
 from scipy.stats import binomtest
 
 from ..labels import EXPRESSIONS
-from .classifier import Classifier
-from .data import LabelledFaces
 
 CONFIDENCE_BINS = 15
 
@@ -32,23 +30,20 @@ class Scores:
     confusion: list[list[int]]  # a row for each true expression
 
 
-def score(classifier: Classifier, faces: LabelledFaces) -> Scores:
+def score(labels: np.ndarray, probabilities: np.ndarray, unreadable: np.ndarray) -> Scores:
     """Every face is scored on its likeliest expression, even one called unreadable."""
-    probabilities, unreadable = classifier.read(faces.pixels)
-    right = probabilities.argmax(axis=1) == faces.labels
+    right = probabilities.argmax(axis=1) == labels
     confusion = np.zeros((len(EXPRESSIONS), len(EXPRESSIONS)), int)
-    np.add.at(confusion, (faces.labels, probabilities.argmax(axis=1)), 1)
-    recall = {
-        EXPRESSIONS[label]: share(right[faces.labels == label]) for label in np.unique(faces.labels)
-    }
+    np.add.at(confusion, (labels, probabilities.argmax(axis=1)), 1)
+    recall = {EXPRESSIONS[label]: share(right[labels == label]) for label in np.unique(labels)}
     confidence = probabilities.max(axis=1)
     gaps = np.bincount((confidence * CONFIDENCE_BINS).astype(int), right - confidence)
     return Scores(
-        faces=len(faces),
+        faces=len(labels),
         accuracy=share(right),
         mean_recall=_mean(list(recall.values())),
         recall=recall,
-        calibration_error=round(float(np.abs(gaps).sum() / len(faces)), 4),
+        calibration_error=round(float(np.abs(gaps).sum() / len(labels)), 4),
         called_unreadable=share(unreadable).value,
         confusion=confusion.tolist(),
     )

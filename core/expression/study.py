@@ -72,9 +72,10 @@ def conclude(data: DataSet, study: Path) -> Study:
     results, right = {}, {}
     for number in DESIGNS:
         folder = model_folder(study, number)
-        classifier = Classifier(folder)
-        results[number] = Result(read_history(folder), score(classifier, data.test))
-        right[number] = classifier.read(data.test.pixels)[0].argmax(axis=1) == data.test.labels
+        probabilities, unreadable = Classifier(folder).read(data.test.pixels)
+        scores = score(data.test.labels, probabilities, unreadable)
+        results[number] = Result(read_history(folder), scores)
+        right[number] = probabilities.argmax(axis=1) == data.test.labels
     verdicts = {
         claim: judge([Comparison(a, b, paired_gain(right[a], right[b])) for a, b in pairs])
         for claim, pairs in CLAIMS.items()

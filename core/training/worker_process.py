@@ -39,11 +39,15 @@ class _Jobs:
         # Whatever libraries print must not land among the events.
         self._events = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)
+        # On Windows, importing NumPy hangs while another thread waits on standard input.
+        self._orders = os.fdopen(os.dup(0), "rb")
+        with Path(os.devnull).open("rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
 
     def take_orders(self) -> None:
         try:
             while True:
-                number, order, value = pickle.load(sys.stdin.buffer)
+                number, order, value = pickle.load(self._orders)
                 if order == "start":
                     function, arguments, first_orders = value
                     self._runs[number] = Progress(partial(self._send, number))

@@ -4,10 +4,10 @@ import streamlit as st
 
 from ..expression import lab
 from ..expression.evaluation import CONDITIONS
-from ..expression.facts import SHIPPED
 from ..expression.study import DESIGNS, STUDY_EPOCHS
 from ..expression.wording import model_title
 from ..language import _
+from ..settings import SHIPPED
 from ..training import Run, State, View
 from . import shell
 from .lab_results import model_scores

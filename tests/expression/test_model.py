@@ -5,10 +5,11 @@ import pytest
 
 from core.errors import UserError
 from core.expression.classifier import Classifier
-from core.expression.facts import SHIPPED, WEIGHTS_FILE
+from core.expression.facts import WEIGHTS_FILE
 from core.expression.fer import load_fer
 from core.expression.lab import shipped_evaluation
 from core.expression.scores import score
+from core.settings import SHIPPED
 
 
 def test_the_shipped_facts_and_scores_belong_to_the_shipped_weights():
@@ -19,10 +20,8 @@ def test_the_shipped_facts_and_scores_belong_to_the_shipped_weights():
 
 
 def test_the_shipped_model_scores_what_the_lab_shows(shared):
-    scores, shown = (
-        score(Classifier(), load_fer(shared / "fer2013").test),
-        shipped_evaluation().test,
-    )
+    faces, shown = load_fer(shared / "fer2013").test, shipped_evaluation().test
+    scores = score(faces.labels, *Classifier().read(faces.pixels))
     assert scores.faces == shown.faces == 3350
     assert scores.accuracy.value == pytest.approx(shown.accuracy.value, abs=0.003)
     assert scores.accuracy.value >= 0.83

@@ -7,9 +7,9 @@ import pytest
 
 from core.errors import UserError
 from core.expression.evaluation import evaluate
-from core.expression.facts import SHIPPED
 from core.expression.jobs import load_data
 from core.labels import EXPRESSIONS
+from core.settings import SHIPPED
 from tests.footage import SMILING
 
 

@@ -33,6 +33,10 @@ def divide(progress):
     return 1 / 0
 
 
+def read_standard_input(progress):
+    return os.read(0, 1)
+
+
 def die(progress):
     os._exit(9)
 

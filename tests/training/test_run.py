@@ -36,6 +36,10 @@ def no_workers(monkeypatch):
         worker.retire()
 
 
+def test_orders_leave_standard_input_free_for_libraries():
+    assert Run(JOBS, "read_standard_input").wait(PATIENCE_S).result == b""
+
+
 def test_a_run_reports_every_epoch_and_its_result():
     view = Run(JOBS, "count", 4).wait()
     assert [epoch["loss"] for epoch in view.history] == [1, 1 / 2, 1 / 3, 1 / 4]
