@@ -9,15 +9,12 @@ from benchmarks.browser import serve, sign_in
 from core.monitor.preview import jpeg
 from core.store.database import open_site
 from tests.footage import pair
+from tests.gestures import button, click, download, fill, press, upload
 from tests.made_up import bring, visits_csv
 
 SHUT = "For managers only."
 REAL = "Hidden Valley"
 PHOTO = {"name": "IMG_20260501_101530.jpg", "mimeType": "", "buffer": jpeg(pair())}
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
 
 
 def stranger(page):
@@ -26,8 +23,8 @@ def stranger(page):
 
 
 def try_password(page, typed):
-    page.locator("input[type=password]").fill(typed)
-    button(page, "Sign in").click()
+    fill(page.locator("input[type=password]"), typed)
+    press(page, "Sign in")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-in browser is a shell command")
@@ -67,19 +64,18 @@ def test_a_demo_user_gets_the_demos_and_nothing_of_the_real_site(dashboard, open
         page.goto(f"{dashboard}/{shut}")
         expect(page.get_by_text(SHUT)).to_be_visible()
         expect(page.locator("input[type=file]")).to_have_count(0)
-    page.get_by_text("Demo site").click()
+    click(page.get_by_text("Demo site"))
     expect(page.get_by_text("Simulated data.")).to_be_visible()
-    page.get_by_role("button", name="Download").click()
-    with page.expect_download() as download:
-        button(page, "JSON").click()
-    assert "Glass Bridge" in download.value.path().read_text("utf-8")
+    click(page.get_by_role("button", name="Download"))
+    file = download(button(page, "JSON"))
+    assert "Glass Bridge" in file.path().read_text("utf-8")
 
     page.goto(f"{dashboard}/monitor?source=camera")
     expect(page.get_by_text("Only managers can record")).to_be_visible()
     expect(page.get_by_role("combobox")).to_have_count(0)
-    page.get_by_text("Photos and videos", exact=True).click()
-    page.locator("input[type=file]").set_input_files(PHOTO)
-    button(page, "Analyse").click()
+    click(page.get_by_text("Photos and videos", exact=True))
+    upload(page, PHOTO)
+    press(page, "Analyse")
     expect(page.get_by_text(SHUT)).to_be_visible()
     expect(page.get_by_test_id("stImage").locator("img")).to_have_js_property(
         "naturalWidth", pair().shape[1]
@@ -90,18 +86,17 @@ def test_a_demo_user_gets_the_demos_and_nothing_of_the_real_site(dashboard, open
 
     sign_in(page)
     page.goto(dashboard)
-    page.get_by_role("button", name="Download").click()
-    with page.expect_download() as download:
-        button(page, "JSON").click()
-    assert REAL in download.value.path().read_text("utf-8")
-    assert stranger(page).request.get(download.value.url).status == 403
+    click(page.get_by_role("button", name="Download"))
+    file = download(button(page, "JSON"))
+    assert REAL in file.path().read_text("utf-8")
+    assert stranger(page).request.get(file.url).status == 403
 
 
 def test_a_password_lets_another_manager_in_until_it_is_changed(dashboard, open_browser):
     def set_password(first, second):
-        page.get_by_label("New password").fill(first)
-        page.get_by_label("The same again").fill(second)
-        button(page, "Set the password").click()
+        fill(page.get_by_label("New password"), first)
+        fill(page.get_by_label("The same again"), second)
+        press(page, "Set the password")
 
     page = open_browser()
     other = stranger(page)
@@ -116,9 +111,9 @@ def test_a_password_lets_another_manager_in_until_it_is_changed(dashboard, open_
     try_password(other, "山水 and rivers")
     expect(other.get_by_role("link", name="Access")).to_be_visible()
     assert "key" not in other.url
-    other.get_by_role("link", name="Expression monitor").click()
-    other.locator("input[type=file]").set_input_files(PHOTO)
-    button(other, "Analyse").click()
+    click(other.get_by_role("link", name="Expression monitor"))
+    upload(other, PHOTO)
+    press(other, "Analyse")
     expect(button(other, "Save the visits")).to_be_visible()
 
     set_password("one long phrase", "another long phrase")
@@ -127,7 +122,7 @@ def test_a_password_lets_another_manager_in_until_it_is_changed(dashboard, open_
     set_password("another long phrase", "another long phrase")
     expect(page.get_by_text("The password is set")).to_be_visible()
     # The tab that was left open starts afresh, without the manager's pictures.
-    other.get_by_placeholder("Not known").fill("2026-05-02 09:00")
+    fill(other.get_by_placeholder("Not known"), "2026-05-02 09:00")
     with other.expect_websocket():
         other.keyboard.press("Enter")
     # Once it has reconnected, Streamlit may wait for the next click before it draws again.
@@ -137,9 +132,9 @@ def test_a_password_lets_another_manager_in_until_it_is_changed(dashboard, open_
         if other.get_by_role("link", name="Sign in").is_visible():
             break
     expect(other.get_by_text("With no file at hand")).to_be_visible()
-    other.get_by_role("link", name="Spots").click()
+    click(other.get_by_role("link", name="Spots"))
     expect(other.get_by_text(SHUT)).to_be_visible()
-    page.get_by_role("button", name="Sign out").click()
+    click(page.get_by_role("button", name="Sign out"))
     expect(button(page, "Sign in")).to_be_visible()
 
 
@@ -151,9 +146,9 @@ def test_demo_users_wait_for_a_place_and_managers_do_not(request, open_browser, 
     for page, text in [(first, "With no file"), (second, "Sorry"), (manager, "With no file")]:
         page.goto(f"{address}/monitor")
         expect(page.get_by_text(text)).to_be_visible()
-    second.get_by_role("link", name="Sign in").click()
+    click(second.get_by_role("link", name="Sign in"))
     expect(second.get_by_text("No password has been set")).to_be_visible()
-    second.get_by_role("link", name="Expression monitor").click()
+    click(second.get_by_role("link", name="Expression monitor"))
     expect(second.get_by_text("Sorry")).to_be_visible()
     first.close()
     expect(second.get_by_text("With no file")).to_be_visible()

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from skimage.data import astronaut
 
 from benchmarks.gaze_sittings import press_space, recorded, sample_by_hand, sit_down
+from tests.gestures import click, download, metric
 
 FPS = 8  # few enough for a busy machine to keep up with
 EMPTY_ROOM = [np.zeros((48, 64, 3), np.uint8)]
@@ -25,18 +26,8 @@ _REFUSE = """(_, name) => {
 }"""
 
 
-def metric(page, label):
-    return page.get_by_test_id("stMetric").filter(has_text=label).get_by_test_id("stMetricValue")
-
-
 def button(page, name):
     return page.get_by_role("button", name=name)
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        button(page, name).click()
-    return download.value.path().read_bytes()
 
 
 def expect_dot(page, left, top):
@@ -78,12 +69,12 @@ def test_the_space_bar_teaches_a_dot_that_follows_on_both_axes(shared, dashboard
     expect(page.get_by_text("No sample was taken")).to_be_visible()
 
     page.get_by_role("tab", name="Save and load").click()
-    saved = downloaded(page, "Download calibration")
+    saved = download(button(page, "Download calibration")).path().read_bytes()
     assert list(json.loads(saved)["estimators"]) == ["default"]
     upload = page.get_by_role("tabpanel").locator("input[type=file]")
     upload.set_input_files({"name": "a.json", "mimeType": "application/json", "buffer": saved[:99]})
     expect(page.get_by_text("is damaged")).to_be_visible()
-    button(page, "Reset").click()
+    click(button(page, "Reset"))
     expect(metric(page, "Default's error")).to_have_text("—")
     upload.set_input_files({"name": "b.json", "mimeType": "application/json", "buffer": saved})
     page.set_viewport_size({"width": 1000, "height": 700})
@@ -111,9 +102,12 @@ def test_without_webrtc_guided_calibration_leads_to_a_heat_map_of_where_one_look
     page.get_by_role("slider").press("Home")
     button(page, "Start the test").click()
     expect(page.get_by_text("Most looked at: bottom left")).to_be_visible()
-    gaze = pd.read_csv(io.BytesIO(downloaded(page, "Gaze points")))
+    gaze = pd.read_csv(io.BytesIO(download(button(page, "Gaze points")).path().read_bytes()))
     assert gaze.columns.tolist() == ["seconds", "x", "y", "on_picture"]
-    assert Image.open(io.BytesIO(downloaded(page, "Heat map"))).format == "PNG"
+    assert (
+        Image.open(io.BytesIO(download(button(page, "Heat map")).path().read_bytes())).format
+        == "PNG"
+    )
 
 
 @pytest.mark.parametrize("webrtc", [True, False])

@@ -9,24 +9,11 @@ from core.monitor.preview import jpeg
 from core.monitor.sample import sample_clip
 from core.vision.media import open_media
 from tests.footage import pair
-
-
-def name_spot(page, label, name):
-    box = page.get_by_role("combobox", name=label)
-    box.fill(name)
-    page.get_by_role("option").filter(has_text=name).first.click()
+from tests.gestures import choose, click, download, fill, metric, upload
 
 
 def camera_button(page, name):
     return page.frame_locator("iframe").get_by_role("button", name=name)
-
-
-def report_visits(page):
-    return (
-        page.get_by_test_id("stMetric")
-        .filter(has_text="Visits")
-        .first.get_by_test_id("stMetricValue")
-    )
 
 
 def wait_for_a_visit(stored_visits):
@@ -49,7 +36,7 @@ def test_without_webrtc_a_tab_that_draws_nothing_records_and_closing_it_loses_no
     page = open_browser(smiling, fps=5, webrtc=False)
     page.add_init_script("HTMLVideoElement.prototype.requestVideoFrameCallback = () => {}")
     page.goto(f"{dashboard}/monitor?source=camera")
-    name_spot(page, "Record visits at", "Lake View")
+    choose(page, "Record visits at", "Lake View")
     expect(page.get_by_text("visits are stored at Lake View")).to_be_visible()
     camera_button(page, "Start camera").click()
     expect(page.get_by_text("Most common expression: happy")).to_be_visible()
@@ -67,7 +54,7 @@ def test_a_real_clip_played_as_the_webcam_reaches_the_report(
 ):
     page = open_browser(smiling, fps=5)
     page.goto(f"{dashboard}/monitor?source=camera")
-    name_spot(page, "Record visits at", "Lake View")
+    choose(page, "Record visits at", "Lake View")
     expect(page.get_by_text("visits are stored at Lake View")).to_be_visible()
     camera_button(page, "Start camera").click()
     expect(
@@ -83,13 +70,13 @@ def test_a_real_clip_played_as_the_webcam_reaches_the_report(
 
     page.get_by_role("link", name="Report").click()
     wait_for_a_visit(stored_visits)
-    page.get_by_role("link", name="Expression monitor").click()
-    page.get_by_text("Webcam", exact=True).click()
+    click(page.get_by_role("link", name="Expression monitor"))
+    click(page.get_by_text("Webcam", exact=True))
     expect(page.get_by_text("These visits are stored at Lake View")).to_be_visible()
     expect(camera_button(page, "Start camera")).to_be_visible()
-    page.get_by_role("link", name="Report").click()
+    click(page.get_by_role("link", name="Report"))
     # A busy machine can stall the video for long enough to end a visit and begin another.
-    expect(report_visits(page)).to_have_text(str(len(stored_visits())))
+    expect(metric(page, "Visits")).to_have_text(str(len(stored_visits())))
     assert set(stored_visits().expression) == {"happy"}
 
 
@@ -101,27 +88,26 @@ def test_uploads_are_tried_then_saved_and_no_outside_host_is_asked(
     page.goto(f"{dashboard}/monitor")
     odd = "![x](y) **b** :red[c].jpg"
     files = {"VID_20260501_101530.mp4": sample_clip(), odd: jpeg(pair()), "bad.mp4": b"junk"}
-    page.locator("input[type=file]").set_input_files(
-        [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
+    upload(
+        page, [{"name": name, "mimeType": "", "buffer": content} for name, content in files.items()]
     )
     expect(page.get_by_role("button", name="Remove bad.mp4")).to_be_visible()
     expect(page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
-    page.get_by_role("button", name="Analyse").click()
+    click(page.get_by_role("button", name="Analyse"))
     expect(page.get_by_text("Visits: 4.")).to_be_visible()
     expect(page.get_by_text("bad.mp4 is not a photo or a video")).to_be_visible()
     expect(page.get_by_placeholder("Not known").first).to_have_value("2026-05-01 10:15:30")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download the readings").click()
-    assert odd in download.value.path().read_text("utf-8-sig")
+    file = download(page.get_by_role("button", name="Download the readings"))
+    assert odd in file.path().read_text("utf-8-sig")
 
-    name_spot(page, "Spot", "=1+1")
-    page.get_by_role("button", name="Save the visits").click()
+    choose(page, "Spot", "=1+1")
+    click(page.get_by_role("button", name="Save the visits"))
     expect(page.get_by_text("Nothing was saved: ![x](y) **b**")).to_be_visible()
     assert stored_visits().empty
-    page.get_by_placeholder("Not known").last.fill("2026-05-02 09:00")
-    page.get_by_role("button", name="Save the visits").click()
-    page.get_by_role("link", name="Open the report").click()
-    expect(report_visits(page)).to_have_text("4")
+    fill(page.get_by_placeholder("Not known").last, "2026-05-02 09:00")
+    click(page.get_by_role("button", name="Save the visits"))
+    click(page.get_by_role("link", name="Open the report"))
+    expect(metric(page, "Visits")).to_have_text("4")
     assert json.loads(vistapulse("report", "--format=json").stdout)["spots"][0]["name"] == "=1+1"
     assert hosts <= {"localhost", None}
 
@@ -129,9 +115,9 @@ def test_uploads_are_tried_then_saved_and_no_outside_host_is_asked(
 def test_a_chinese_browser_gets_chinese_and_can_run_the_sample(dashboard, open_browser):
     page = open_browser(locale="zh-CN")
     page.goto(f"{dashboard}/monitor")
-    page.get_by_role("button", name="运行示例").click()
+    click(page.get_by_role("button", name="运行示例"))
     expect(page.get_by_text("到访 2 人次")).to_be_visible()
-    page.get_by_text("English").click()
+    click(page.get_by_text("English"))
     expect(page.get_by_text("Simulated: a clip composed")).to_be_visible()
     page.reload()
     expect(page.get_by_role("button", name="Run the sample")).to_be_visible()

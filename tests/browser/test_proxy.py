@@ -18,6 +18,7 @@ from playwright.sync_api import expect
 from core.access.password import set_password
 from core.monitor.preview import jpeg
 from tests.footage import pair
+from tests.gestures import click, fill, upload
 
 DOCS = Path(__file__).parents[2] / "docs" / "access.md"
 # Nothing but one port on loopback, and no change to the machine's trusted authorities.
@@ -63,19 +64,18 @@ def test_behind_the_documented_proxy_a_password_uploads_and_the_webcam_work(prox
     page = open_browser([pair()], 5, signed_in=False, webrtc=False, ignore_https_errors=True)
     page.goto(f"{proxied}/spots")
     expect(page.get_by_text("For managers only")).to_be_visible()
-    page.get_by_role("link", name="Sign in").click()
-    page.locator("input[type=password]").fill("a long enough phrase")
-    page.keyboard.press("Enter")
+    click(page.get_by_role("link", name="Sign in"))
+    fill(page.locator("input[type=password]"), "a long enough phrase", enter=True)
     expect(page.get_by_role("link", name="Access")).to_be_visible()
     (cookie,) = (c for c in page.context.cookies() if c["name"].startswith("vistapulse"))
     assert (cookie["secure"], cookie["httpOnly"]) == (True, True)
 
-    page.get_by_role("link", name="Expression monitor").click()
+    click(page.get_by_role("link", name="Expression monitor"))
     photo = {"name": "a.jpg", "mimeType": "", "buffer": jpeg(pair())}
-    page.locator("input[type=file]").set_input_files(photo)
-    page.get_by_role("button", name="Analyse").click()
+    upload(page, photo)
+    click(page.get_by_role("button", name="Analyse"))
     expect(page.get_by_text("Visits: 2.")).to_be_visible()
-    page.get_by_text("Webcam", exact=True).click()
+    click(page.get_by_text("Webcam", exact=True))
     page.frame_locator("iframe").get_by_role("button", name="Start camera").click()
     expect(page.locator(".relay canvas")).to_be_visible()
     expect(page.get_by_text("Faces in view")).to_be_visible()

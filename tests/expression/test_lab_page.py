@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.gestures import button, choose, fill, press
+
 
 def test_the_lab_opens_on_results_then_trains_stops_resumes_and_scores(
     dashboard, open_browser, face_folders
@@ -12,34 +14,30 @@ def test_the_lab_opens_on_results_then_trains_stops_resumes_and_scores(
     expect(page.locator(".heatmaplayer .hm")).to_have_count(6)
     expect(page.get_by_text("Back-light")).to_be_visible()
 
-    def press(name):
-        page.get_by_role("button", name=name, exact=True).click()
-
-    def fill(label, text):
-        page.get_by_label(label, exact=True).fill(text)
-        page.keyboard.press("Enter")
-
-    press("Train")
+    press(page, "Train")
     expect(page.get_by_text("First name the file or folder.")).to_be_visible()
-    fill("Labelled faces: a file or folder on the server", f'"{face_folders}"')
-    fill("Epochs", "500")
+    fill(
+        page.get_by_label("Labelled faces: a file or folder on the server", exact=True),
+        f'"{face_folders}"',
+        enter=True,
+    )
+    fill(page.get_by_label("Epochs", exact=True), "500", enter=True)
     expect(page.get_by_text("First name the file or folder.")).to_be_hidden()
-    press("Train")
+    press(page, "Train")
     expect(page.get_by_text(re.compile(r"Epoch \d+ of 500"))).to_be_visible()
-    press("Stop")
+    button(page, "Stop").click()
     expect(page.get_by_text("Stopped after epoch")).to_be_visible()
-    press("Resume")
+    press(page, "Resume")
     expect(page.get_by_text(re.compile(r"Epoch \d+ of 500"))).to_be_visible()
-    press("Stop")
+    button(page, "Stop").click()
     expect(page.get_by_text("Stopped after epoch")).to_be_visible()
-    fill("Epochs", "2")
-    press("Train")
+    fill(page.get_by_label("Epochs", exact=True), "2", enter=True)
+    press(page, "Train")
     expect(page.get_by_text("Finished, with a validation accuracy")).to_be_visible()
 
-    press("Score")
+    press(page, "Score")
     expect(page.get_by_text("of 35 faces rightly")).to_be_visible()
-    page.get_by_role("combobox", name=re.compile("Model$")).click()
-    page.get_by_role("option", name="Model 1: three units").click()
+    choose(page, re.compile("Model$"), "Model 1: three units")
     expect(page.get_by_text("of 35 faces rightly")).to_be_hidden()
-    press("Score")
+    press(page, "Score")
     expect(page.get_by_text("of 14 faces rightly")).to_be_visible()

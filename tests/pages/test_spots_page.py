@@ -8,6 +8,7 @@ from core.satisfaction.report import build_report
 from core.store import spots
 from core.store.database import open_site
 from core.store.recordings import save_recording
+from tests.gestures import choose, click, press, settle
 from tests.made_up import recording
 
 PAGE = Path(__file__).parents[2] / "pages" / "spots.py"
@@ -38,30 +39,26 @@ def test_a_recording_is_moved_and_a_spot_regrouped_then_merged(dashboard, open_b
     page = open_browser(viewport={"width": 1366, "height": 1500})
     page.goto(f"{dashboard}/spots")
 
-    def choose(label, option):
-        page.get_by_role("combobox", name=label).scroll_into_view_if_needed()
-        page.get_by_role("combobox", name=label).fill(option)
-        page.get_by_role("option", name=option).click()
-
     expect(page.get_by_text("Tick recordings")).to_be_visible()
     expect(page.get_by_test_id("glide-cell-1-0")).to_be_attached()
+    settle(page)
     page.get_by_test_id("stDataFrame").click(position={"x": 17, "y": 52}, delay=100)
-    choose("Move to spot", "Bridge")
-    page.get_by_role("button", name="Move", exact=True).click()
+    choose(page, "Move to spot", "Bridge")
+    press(page, "Move")
     expect(page.get_by_text("Tick recordings")).to_be_visible()
     assert build_report(site).spots["visits"].tolist() == [6, 0]
 
-    page.get_by_test_id("stExpander").get_by_text("Bridge").click()
-    page.get_by_role("radiogroup", name="fear").get_by_text("positive").click()
-    page.get_by_role("button", name="Save spot").click()
+    click(page.get_by_test_id("stExpander").get_by_text("Bridge"))
+    click(page.get_by_role("radiogroup", name="fear").get_by_text("positive"))
+    click(page.get_by_role("button", name="Save spot"))
     expect(page.get_by_text("Own grouping")).to_be_visible()
     report = build_report(site)
     assert (report.totals.index, report.last) == (100, date(2026, 5, 1))
 
     page.reload()
-    page.get_by_text("Own grouping").click()
-    choose("Merge into", "Gate")
-    page.get_by_role("button", name="Merge", exact=True).click()
-    page.get_by_role("button", name="Move everything of Bridge to Gate").click()
+    click(page.get_by_text("Own grouping"))
+    choose(page, "Merge into", "Gate")
+    press(page, "Merge")
+    click(page.get_by_role("button", name="Move everything of Bridge to Gate"))
     expect(page.get_by_test_id("stExpander").filter(has_text="Bridge")).to_have_count(0)
     assert build_report(site).spots[["name", "visits"]].to_numpy().tolist() == [["Gate", 6]]

@@ -12,6 +12,7 @@ from core.store.recordings import list_recordings, save_recording
 from core.store.retention import retention_days
 from core.store.source_files import SourceFile, files_of, put_file
 from core.store.sources import add_source, all_sources
+from tests.gestures import choose, click, fill, press, settle
 from tests.made_up import recording
 from tests.pages.test_spots_page import labelled
 
@@ -23,18 +24,18 @@ def test_a_manager_adds_a_camera_draws_a_zone_and_sees_its_state(
 ):
     page = open_browser(viewport={"width": 1366, "height": 1500})
     page.goto(f"{dashboard}/spots")
-    page.get_by_text("Add a camera or folder").click()
+    click(page.get_by_text("Add a camera or folder"))
     form = page.get_by_test_id("stExpander")
-    form.get_by_role("textbox", name="Name", exact=True).fill("*North* gate")
-    form.get_by_role("combobox", name="Spot").fill("Gate")
-    page.get_by_role("option", name="Gate").click()
-    form.get_by_role("textbox", name="Address").fill(camera.url("gate"))
-    form.get_by_role("button", name="Add paused").first.click()
+    fill(form.get_by_role("textbox", name="Name", exact=True), "*North* gate")
+    choose(form, "Spot", "Gate")
+    fill(form.get_by_role("textbox", name="Address"), camera.url("gate"))
+    click(form.get_by_role("button", name="Add paused").first)
     board = page.get_by_test_id("stTable")
     expect(board).to_contain_text("*North* gateGatePaused")
 
-    page.get_by_role("button", name="Check placement").click()
+    click(page.get_by_role("button", name="Check placement"))
     expect(page.get_by_text("large, sharp and frontal enough")).to_be_visible()
+    settle(page)
     box = page.get_by_alt_text("Snapshot").bounding_box()
     page.mouse.move(box["x"] + box["width"] * 0.5, box["y"] + box["height"] * 0.25)
     page.mouse.down()
@@ -43,16 +44,16 @@ def test_a_manager_adds_a_camera_draws_a_zone_and_sees_its_state(
     (zone,) = until(lambda: all_sources(open_site())[0].zones)
     assert zone == pytest.approx((0.5, 0.25, 1, 0.75), abs=0.01)
     expect(page.get_by_text("The zones are saved")).to_be_visible()
-    page.get_by_role("button", name="Remove this zone").click()
+    press(page, "Remove this zone")
     until(lambda: not all_sources(open_site())[0].zones)
 
-    page.get_by_role("tab", name="Settings").click()
-    page.get_by_role("button", name="Save settings").click()
+    click(page.get_by_role("tab", name="Settings"))
+    click(page.get_by_role("button", name="Save settings"))
     expect(page.get_by_text("gate is saved").last).to_be_visible()
     typed = page.locator("input").evaluate_all("inputs => inputs.map(input => input.value)")
     assert PASSWORD not in page.content() + "".join(typed)
 
-    page.get_by_role("button", name="Resume reading").click()
+    click(page.get_by_role("button", name="Resume reading"))
     expect(board).to_contain_text("Not being read")
     with watching(tmp_path / "watch.log"):
         expect(board).to_contain_text("Live")
