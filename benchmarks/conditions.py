@@ -1,9 +1,6 @@
 """Hard conditions through the whole pipeline, with `fer` on the same faces, and the cost a face."""
 
-import subprocess
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import typer
@@ -17,18 +14,8 @@ from core.monitor.readings import Reader
 from core.settings import SHIPPED
 from core.vision.media import Frame
 
+from . import fer_peer
 from .scenes import DATA
-
-# The peer's classifier, given each face already cut out, so that its detector cannot let it down.
-PEER = """
-import sys, cv2, numpy as np
-from fer.fer import FER
-peer, faces = FER(), np.load(sys.argv[1])
-def read(face):
-    face = cv2.resize(face, (64, 64)).astype("float32") / 127.5 - 1
-    return np.argmax(peer._classify_emotions(face[None]))
-np.save(sys.argv[1], [[read(face) for face in condition] for condition in faces])
-"""
 
 
 def read_in_frames(reader: Reader, faces: np.ndarray) -> np.ndarray:
@@ -41,7 +28,7 @@ def read_in_frames(reader: Reader, faces: np.ndarray) -> np.ndarray:
     return labels
 
 
-def main(peer_python: Path, faces: int = 1000) -> None:
+def main(faces: int = 600) -> None:
     reader, test = Reader(), load_fer(DATA / "fer2013").test[:faces]
     began = time.process_time()
     reader.classifier.read(test.pixels)
@@ -49,11 +36,8 @@ def main(peer_python: Path, faces: int = 1000) -> None:
     print(
         f"{cost_ms:.2f} ms a face (1), {(SHIPPED / WEIGHTS_FILE).stat().st_size / 1e6:.1f} MB (5)"
     )
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "faces.npy")
-        np.save(path, [under(condition, test.pixels, SIDE_PX) for condition in CONDITIONS.values()])
-        subprocess.run([peer_python, "-c", PEER, path], capture_output=True, check=True)
-        theirs = np.load(path)
+    changed = np.vstack([under(each, test.pixels, SIDE_PX) for each in CONDITIONS.values()])
+    theirs = fer_peer.ask("probabilities", changed).argmax(axis=1).reshape(len(CONDITIONS), -1)
     print(f"{'':20} {'read':>6} {'right':>6} {'wrong':>6} {'fer':>6}")
     for (name, condition), peer in zip(CONDITIONS.items(), theirs, strict=True):
         ours = read_in_frames(

@@ -13,7 +13,7 @@ from core.gaze.samples import MAX_SAMPLES
 from .gaze_sittings import FOLDER, Recorded, mouth_covered, recorded, tight_crop, trial_errors
 
 TARGETS = {20: 12.5, 50: 10.5}
-PEERS = ["cnn", "webgazer", "eyetrax"]
+PEERS = {"cnn": "classic", "webgazer": "WebGazer", "eyetrax": "EyeTrax"}
 # What the calibration's frames are like, and the test's.
 CASES = {
     "ours": ("plain", "plain"),
@@ -41,17 +41,21 @@ def read(sitting: Recorded, finder: EyeFinder) -> dict[str, dict[int, np.ndarray
     return features
 
 
-def main() -> None:
+def trials(cases: list[str]) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
+    """Mean errors by frames and sitting; and the last sitting's features and dots."""
     draws, finder = pd.read_csv(FOLDER / "draws.csv"), EyeFinder()
-    for name, trials in draws.groupby("sitting"):
+    for name, drawn in draws.groupby("sitting"):
         sitting = recorded(FOLDER / str(name))
         features = read(sitting, finder)
-        lost = {version: len(sitting.files) - len(found) for version, found in features.items()}
-        print(f"{name}: {len(sitting.files)} frames, no face found in {lost}")
-        for case, (first, later) in CASES.items():
-            errors = trial_errors(sitting, trials, features[first], features[later])
-            draws.loc[trials.index, case] = errors
-    table = draws.groupby(["n", "sitting"])[[*CASES, *PEERS]].mean()
+        for case in cases:
+            first, later = (features[version] for version in CASES[case])
+            draws.loc[drawn.index, case] = trial_errors(sitting, drawn, first, later)
+    table = draws.groupby(["n", "sitting"])[[*cases, *PEERS]].mean()
+    return table, np.array(list(features["plain"].values())), sitting.dots
+
+
+def main() -> None:
+    table, plain, dots = trials(list(CASES))
     means = table.groupby("n").mean()
     print(table.round(1).to_string(), means.round(1).to_string(), sep="\n")
     for frames, target in TARGETS.items():
@@ -59,13 +63,12 @@ def main() -> None:
         covered = row[["covered later", "covered always"]].max() - row["ours"]
         print(f"error from {frames} frames: {row['ours']:.1f}% (target {target})")
         print(f"  more with the mouth covered: {covered:.1f} points (target 2)")
-    print("beats every peer on every sitting:", (table["ours"] < table[PEERS].min(axis=1)).all())
+    print("beats every peer on every sitting:", (table["ours"] < table[[*PEERS]].min(axis=1)).all())
 
-    plain = np.array(list(features["plain"].values()))
     for samples in (50, 120, MAX_SAMPLES):
         rows = np.arange(samples) % len(plain)
         start = time.perf_counter()
-        fit(plain[rows], sitting.dots[rows])
+        fit(plain[rows], dots[rows])
         print(f"fit on {samples} samples: {time.perf_counter() - start:.3f} s (target 0.2)")
 
 

@@ -1,4 +1,4 @@
-"""The pipeline's accuracy, its speed against `fer`, and its memory."""
+"""The pipeline's accuracy, its speed and its memory."""
 
 import subprocess
 import sys
@@ -7,7 +7,6 @@ import time
 from collections import Counter
 from pathlib import Path
 
-import av
 import cv2
 import psutil
 import typer
@@ -20,21 +19,10 @@ from core.monitor.readings import Reader
 from core.vision.media import READINGS_PER_S, open_media
 
 from .crowds import VISITORS, crowd_scores, false_visits
+from .inputs import repeat
 from .scenes import DATA, entering_share, pasted_scores, photo_scores
 
 WALK_BY = DATA / "scenes/videos/walkby_720p.mp4"
-# The peer at its defaults, on every fifth frame, timed as we are: after its models have loaded.
-PEER = """
-import sys, time, cv2
-from fer.fer import FER
-peer, video, number = FER(), cv2.VideoCapture(sys.argv[1]), 0
-began = time.process_time()
-while video.grab():
-    if number % 5 == 0:
-        peer.detect_emotions(video.retrieve()[1])
-    number += 1
-print(time.process_time() - began)
-"""
 
 app = typer.Typer()
 
@@ -51,6 +39,7 @@ def accuracy(pasted: int = 1000, trials: int = 100) -> None:
     for name, which in [("all", slice(None)), ("not tuned on", slice(1, None, 2))]:
         recall, precision = photo_scores(reader, DATA, which)
         print(f"photos, {name} (recall 82% at precision 96%): {recall:.1%} at {precision:.1%}")
+    print(f"visits in the walk-by (38 to 42): {walk_by()[0]}")
     for size in [(1280, 720), (1920, 1080)]:
         share = entering_share(reader, DATA, size, trials)
         print(f"48 px face tracked within a second, {size[1]}p (90%): {share:.0%}")
@@ -65,17 +54,13 @@ def crowds(minutes: int = 6) -> None:
     print("visits in pans across scenery and animals:", false_visits(reader, DATA))
 
 
-@app.command()
-def speed(peer_python: Path = typer.Option(help="A Python with fer 25.10.3.")) -> None:  # noqa: B008
+def walk_by() -> tuple[int, float]:
+    """The visits counted, and the CPU time that took once the models had loaded."""
     reader, began = Reader(), time.process_time()
     with analyse_path(WALK_BY, reader) as analysis:
-        frames = sum(1 for _step in analysis.steps())
-        visits = len(analysis.outcome().visits)
-    ours = time.process_time() - began
-    print(f"visits (38 to 42): {visits}, in {frames} frames and {ours:.1f} CPU s", flush=True)
-    done = subprocess.run([peer_python, "-c", PEER, WALK_BY], capture_output=True, check=True)
-    theirs = float(done.stdout.split()[-1])
-    print(f"fer: {theirs:.1f} CPU s, so we are {theirs / ours:.1f} times as fast (15)")
+        for _step in analysis.steps():
+            pass
+        return len(analysis.outcome().visits), time.process_time() - began
 
 
 @app.command()
@@ -88,7 +73,7 @@ def memory(minutes: int = 60) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         minute, path = Path(scratch, "minute.mp4"), Path(scratch, "long.mkv")
         minute.write_bytes(clip.close())
-        _repeat(minute, path, minutes)
+        repeat(minute, path, minutes)
         command = [Path(sys.executable).with_name("vistapulse"), "faces", path]
         process, sizes = psutil.Popen(command, stdout=subprocess.DEVNULL), []
         while process.poll() is None:
@@ -96,18 +81,6 @@ def memory(minutes: int = 60) -> None:
             time.sleep(1)
     quarters = [round(max(sizes[: len(sizes) * n // 4])) for n in (1, 2, 3, 4)]
     print(f"peak MB by the end of each quarter of {minutes} minutes (under 600): {quarters}")
-
-
-def _repeat(minute: Path, path: Path, times: int) -> None:
-    with av.open(minute) as source, av.open(path, "w") as out:
-        stream = out.add_stream_from_template(source.streams.video[0])
-        for turn in range(times):
-            source.seek(0)
-            for packet in source.demux(video=0):
-                if packet.pts is not None:
-                    packet.pts = packet.dts = packet.pts + turn * round(60 / packet.time_base)
-                    packet.stream = stream
-                    out.mux(packet)
 
 
 if __name__ == "__main__":

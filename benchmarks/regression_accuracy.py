@@ -30,11 +30,15 @@ def main() -> None:
             + " (target: all)"
             * (name == "default")
         )
-    errors = np.array([_fold(repeat, fold) for repeat in range(REPEATS) for fold in range(FOLDS)])
     print(f"All features, {REPEATS} x {FOLDS}-fold cross-validation (target: default <= tutorial):")
     names = ("default", "tutorial's 64-64 ReLU", "quadratic", "line")
-    for name, (mse, mae) in zip(names, errors.mean(axis=0), strict=True):
+    for name, (mse, mae) in zip(names, cross_validated(), strict=True):
         print(f"  {name}: MSE {mse:.2f}, mean error {mae:.3f} MPG")
+
+
+def cross_validated() -> np.ndarray:
+    """MSE and mean error of the default, the tutorial's network, a quadratic and a line."""
+    return np.mean([_fold(repeat, fold) for repeat in range(REPEATS) for fold in range(FOLDS)], 0)
 
 
 def _fold(repeat: int, fold: int) -> list[tuple[float, float]]:

@@ -11,12 +11,10 @@ import pandas as pd
 import psutil
 
 from core.regression.dataset import cars, from_table
-from core.regression.job import TRAINER
 from core.regression.playground import Playground
 from core.regression.presets import PRESETS
 from core.regression.recipe import Layer, Recipe
 from core.tables import read_table
-from core.training import warm
 
 CLASSIC = PRESETS["classic"].recipe
 RUNS = 200
@@ -31,8 +29,6 @@ def simulated_table(rows: int) -> bytes:
 
 
 def main() -> None:
-    warm(TRAINER)
-    _against_fit()
     _five_users()
     _memory()
     for rows in (10_000, 100_000):
@@ -53,7 +49,8 @@ def _widened(extra: int) -> Recipe:
     return replace(CLASSIC, layers=(Layer(20 + extra, "linear"), *CLASSIC.layers[1:]))
 
 
-def _against_fit() -> None:
+def against_fit() -> list[float]:
+    """Seconds for `model.fit`, the same once traced, our repeat run and our new architecture."""
     import keras
 
     playground = Playground(cars(), CLASSIC)
@@ -70,13 +67,7 @@ def _against_fit() -> None:
         refits.append(_seconds(fit))
         repeats += [_seconds(lambda: playground.train(None).wait()) for _ in range(5)]
         fresh += [_seconds(partial(_train, _widened(1 + 3 * trial + i))) for i in range(3)]
-    fit_s, refit_s, repeat_s, fresh_s = map(median, (fits, refits, repeats, fresh))
-    print(f"Classic preset with model.fit: {fit_s:.2f} s, or {refit_s:.2f} s once traced")
-    print(
-        f"Repeat run: {repeat_s:.3f} s, {fit_s / repeat_s:.0f} times faster, or "
-        f"{refit_s / repeat_s:.0f} times against the traced model (target 20)"
-    )
-    print(f"New architecture: {fresh_s:.2f} s, {fit_s / fresh_s:.1f} times faster (target 2)")
+    return list(map(median, (fits, refits, repeats, fresh)))
 
 
 def _five_users() -> None:

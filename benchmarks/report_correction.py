@@ -1,12 +1,4 @@
-"""Error of the index on visits made from FER+ test faces, with and without the correction.
-
-python -m benchmarks.report_correction FER2013_FOLDER [--peer-python PYTHON_WITH_FER]
-"""
-
-import argparse
-import subprocess
-import tempfile
-from pathlib import Path
+"""Error of the index on visits made from FER+ test faces, with and without the correction."""
 
 import cv2
 import numpy as np
@@ -18,17 +10,10 @@ from core.labels import EXPRESSIONS
 from core.satisfaction.scores import points
 from core.store.spots import DEFAULT_GROUPING
 
+from .scenes import DATA
+
 VISITS, SITES = 2000, 1000
 BLURS_PX = (0, 1.0, 1.5)
-# The peer's own classifier and scaling, given the same cut-out faces, at its own input size.
-_PEER = """
-import sys, cv2, numpy as np
-from fer.fer import FER
-peer = FER()
-faces = np.array([cv2.resize(face, (64, 64)) for face in np.load(sys.argv[1])], "float32")
-scaled = (faces / 255 - 0.5) * 2
-np.save(sys.argv[1], np.concatenate([peer._classify_emotions(face[None]) for face in scaled]))
-"""
 
 
 def error(points_by_face: np.ndarray, labels: np.ndarray) -> float:
@@ -45,40 +30,31 @@ def error(points_by_face: np.ndarray, labels: np.ndarray) -> float:
     return float(np.sqrt(np.mean(np.square(errors))))
 
 
-def peer_error(python: str, faces: LabelledFaces) -> float:
-    """The better of the peer's two ways: counting its labels, or averaging its probabilities."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "faces.npy"
-        np.save(path, faces.pixels)
-        subprocess.run([python, "-c", _PEER, path], check=True, capture_output=True)
-        output = np.load(path)
+def peer_error(output: np.ndarray, labels: np.ndarray) -> float:
+    """The better of a peer's two ways: counting its labels, or averaging its probabilities."""
     plain = points(DEFAULT_GROUPING, None)
-    return min(error(plain[output.argmax(1)], faces.labels), error(output @ plain, faces.labels))
+    return min(error(plain[output.argmax(1)], labels), error(output @ plain, labels))
 
 
-def measure(faces: LabelledFaces, peer_python: str | None) -> None:
-    classifier = Classifier()
+def our_errors(classifier: Classifier, faces: LabelledFaces) -> list[float]:
+    """Uncorrected and corrected, on the faces that are read."""
+    output, unreadable = classifier.read(faces.pixels)
+    return [
+        error(output[~unreadable] @ points(DEFAULT_GROUPING, response), faces.labels[~unreadable])
+        for response in (None, classifier.profile.response)
+    ]
+
+
+def main() -> None:
+    classifier, faces = Classifier(), load_fer(DATA / "fer2013").test
     for blur in BLURS_PX:
         pixels = [cv2.GaussianBlur(face, (0, 0), blur) if blur else face for face in faces.pixels]
-        output, unreadable = classifier.read(np.array(pixels))
-        raw, corrected = (
-            error(
-                output[~unreadable] @ points(DEFAULT_GROUPING, response), faces.labels[~unreadable]
-            )
-            for response in (None, classifier.profile.response)
-        )
+        raw, corrected = our_errors(classifier, LabelledFaces(np.array(pixels), faces.shares))
         print(
-            f"blur {blur} px, {1 - unreadable.mean():.0%} readable: {corrected:.2f} points, "
+            f"blur {blur} px: {corrected:.2f} points, "
             f"{corrected / raw:.2f} of the uncorrected {raw:.2f} (target {1 if blur else 0.6})"
         )
-        if peer_python and not blur:
-            peer = peer_error(peer_python, faces)
-            print(f"  {corrected / peer:.2f} of fer's {peer:.2f} (target 0.25)")
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--peer-python")
-    arguments = parser.parse_args()
-    measure(load_fer(arguments.data).test, arguments.peer_python)
+    main()

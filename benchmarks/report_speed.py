@@ -1,11 +1,5 @@
-"""A year of 50 spots and 5 million visits.
+"""The report page on a simulated year of 50 spots and 5 million visits."""
 
-    python -m benchmarks.report_speed FOLDER [--build] [--browser]
-
-`--build` first makes the simulated site in FOLDER. `--browser` times the page in Chromium.
-"""
-
-import argparse
 import os
 import tempfile
 import time
@@ -30,9 +24,9 @@ SPOTS, VISITS = 50, 5_000_000
 FIRST, LAST = date(2025, 1, 1), date(2025, 12, 31)
 
 
-def build() -> None:
+def build(spots: int = SPOTS) -> None:
     rng, count = np.random.default_rng(0), VISITS // SPOTS
-    for number in range(SPOTS):
+    for number in range(spots):
         with writing(open_site()) as connection:
             zone, name = tallies.zone_of(connection), f"Simulated spot {number + 1}"
             spot_id, first_ms = spot_for(connection, name), tallies.midnight_ms(FIRST, zone)
@@ -60,12 +54,10 @@ def build() -> None:
                 logbook.add_fix(connection, name, date(2025, number + 1, 15), "Simulated fix", 14)
 
 
-def timed(name: str, work: Callable[[], object]) -> float:
-    wall, cpu = time.perf_counter(), time.process_time()
+def cpu_seconds(work: Callable[[], object]) -> float:
+    began = time.process_time()
     work()
-    cpu = time.process_time() - cpu
-    print(f"{name}: {time.perf_counter() - wall:.2f} s, {cpu:.2f} s of CPU")
-    return cpu
+    return time.process_time() - began
 
 
 def load_rows() -> None:
@@ -75,16 +67,13 @@ def load_rows() -> None:
         pd.concat(pd.read_sql("SELECT * FROM visits", sqlite, chunksize=100_000))
 
 
-def in_process() -> None:
-    timed("report on four weeks", lambda: build_report(open_site()))
-    report = timed("report on the year", lambda: build_report(open_site(), FIRST, LAST))
-    rows = timed("the rows into pandas", load_rows)
-    print(f"{rows / report:.0f} times as fast (target 10)")
+def against_pandas() -> tuple[float, float]:
+    """The year's report, and loading its rows."""
+    return cpu_seconds(lambda: build_report(open_site(), FIRST, LAST)), cpu_seconds(load_rows)
 
 
-def in_browser(home: Path, addresses: dict[str, str]) -> None:
+def in_browser(addresses: dict[str, str]) -> None:
     """The first address is timed from starting the server, and the others from opening them."""
-    os.environ["VISTAPULSE_HOME"] = str(home)
     with tempfile.TemporaryDirectory() as scratch, browsers(Path(scratch)) as launch:
         page, start = launch(), time.perf_counter()
         with serve(Path(scratch) / "log") as (server, process):
@@ -101,21 +90,13 @@ def in_browser(home: Path, addresses: dict[str, str]) -> None:
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--build", action="store_true")
-    parser.add_argument("--browser", action="store_true")
-    arguments = parser.parse_args()
-    os.environ["VISTAPULSE_HOME"] = str(arguments.folder)
-    os.environ.pop("VISTAPULSE_DATABASE_URL", None)
-    if arguments.build:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home:
+        os.environ["VISTAPULSE_HOME"] = home
         build()
-    elif arguments.browser:
-        pages = {
-            "large site, from starting the server": "?from=2025-06-01&to=2025-06-28",
-            "four weeks (2 s, 1 GB)": "",
-            "the year (2 s, 1 GB)": f"?from={FIRST}&to={LAST}",
-        }
-        in_browser(arguments.folder, pages)
-    else:
-        in_process()
+        in_browser(
+            {
+                "large site, from starting the server": "?from=2025-06-01&to=2025-06-28",
+                "four weeks (2 s, 1 GB)": "",
+                "the year (2 s, 1 GB)": f"?from={FIRST}&to={LAST}",
+            }
+        )

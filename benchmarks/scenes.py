@@ -1,5 +1,6 @@
 """Scores on the labelled photos, and frames composed from their faces."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import cv2
@@ -25,11 +26,22 @@ def backdrops(data: Path, size: tuple[int, int]) -> list[np.ndarray]:
     return [cv2.resize(load(path), size) for path in sorted(data.glob("scenes/noface/scenery*"))]
 
 
+def labelled_photos(data: Path) -> dict[Path, pd.DataFrame]:
+    labels = pd.read_csv(data / "scenes/faces.csv")
+    return {data / "scenes" / name: truth for name, truth in labels.groupby("file")}
+
+
 def photo_scores(reader: Reader, data: Path, which: slice = slice(None)) -> tuple[float, float]:
+    paths, truths = zip(*list(labelled_photos(data).items())[which], strict=True)
+    boxes = (Pipeline(reader).read_photo(Frame(0, load(path))).boxes for path in paths)
+    return box_scores(boxes, truths)
+
+
+def box_scores(boxes: Iterable[np.ndarray], truths: Iterable[pd.DataFrame]) -> tuple[float, float]:
     """Recall over valid faces of 48 px and more, and precision against all boxes."""
     hits = wanted = matched = found = 0
-    for name, truth in list(pd.read_csv(data / "scenes/faces.csv").groupby("file"))[which]:
-        ours = Pipeline(reader).read_photo(Frame(0, load(data / "scenes" / name))).boxes[:, None]
+    for in_photo, truth in zip(boxes, truths, strict=True):
+        ours = in_photo[:, None]
         theirs = truth[["x", "y", "w", "h"]].to_numpy()[None]
         far = np.minimum(ours[..., :2] + ours[..., 2:], theirs[..., :2] + theirs[..., 2:])
         common = (far - np.maximum(ours[..., :2], theirs[..., :2])).clip(0).prod(axis=2)

@@ -19,6 +19,7 @@ class KernelMuon(keras.optimizers.Adam):
         if len(variable.shape) != 4:
             super().update_step(gradient, variable, learning_rate * ADAM_RATE_SHARE)
             return
+        # Keras has no public way to find a weight's state: see the bound in requirements.txt.
         momentum = self.kernel_momenta[self._get_variable_index(variable)]
         self.assign(momentum, MOMENTUM * momentum + gradient)
         step = ops.reshape(gradient + MOMENTUM * momentum, (-1, variable.shape[-1]))

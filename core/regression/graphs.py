@@ -6,6 +6,7 @@ operations whatever the depth. The graph holds no state, so every run of that ar
 it. It is not compiled with XLA, which would delay each new architecture by over a second.
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 from math import prod
 from typing import Any, NamedTuple
@@ -22,10 +23,8 @@ CACHED_GRAPHS = 16
 
 
 class Graphs(NamedTuple):
-    """Called with `call_flat`, since checking the arguments would take as long as an epoch."""
-
-    steps: Any
-    predict: Any
+    steps: Callable[..., list[Any]]
+    predict: Callable[..., list[Any]]
 
 
 @lru_cache(CACHED_GRAPHS)
@@ -74,16 +73,21 @@ def graphs_for(
         return tf.while_loop(lambda i, *_: i < total, step, (0, weights, m, v, 0.0))[1:]
 
     flat, table = tf.TensorSpec([len(is_kernel)]), tf.TensorSpec([None, inputs])
+    settings = tf.TensorSpec([], tf.int32), tf.TensorSpec([])
+    plan = tf.TensorSpec([None], tf.int64), tf.TensorSpec([None])
     return Graphs(
-        tf.function(steps, autograph=False)
-        .get_concrete_function(
-            *(flat, flat, flat, table, tf.TensorSpec([None, 1])),
-            *(tf.TensorSpec([], tf.int32), tf.TensorSpec([])),
-            *(tf.TensorSpec([None], tf.int64), tf.TensorSpec([None])),
-        )
-        .inference_fn,
-        tf.function(predict, autograph=False).get_concrete_function(flat, table).inference_fn,
+        _traced(steps, flat, flat, flat, table, tf.TensorSpec([None, 1]), *settings, *plan),
+        _traced(predict, flat, table),
     )
+
+
+def _traced(function: Callable[..., Any], *arguments: Any) -> Callable[..., list[Any]]:
+    """Checking the arguments would take as long as an epoch, and no documented call skips that.
+
+    Hence the bound on TensorFlow's version in requirements.txt.
+    """
+    graph = tf.function(function, autograph=False).get_concrete_function(*arguments)
+    return graph.inference_fn.call_flat
 
 
 def _activate(activation: str, signal: Any) -> Any:

@@ -61,9 +61,7 @@ def _train(progress: Progress, job: Job, start: Checkpoint | None) -> Checkpoint
     )
 
     def errors(weights: Any) -> dict[str, float]:
-        predicted = np.concatenate(
-            [graphs.predict.call_flat(weights, chunk)[0].numpy() for chunk in chunks]
-        )
+        predicted = np.concatenate([graphs.predict(weights, chunk)[0].numpy() for chunk in chunks])
         return errors_by_set(
             (predicted[:, 0].astype(float) - job.targets) * job.target_spread, rows
         )
@@ -78,7 +76,7 @@ def _train(progress: Progress, job: Job, start: Checkpoint | None) -> Checkpoint
         rates, loss = _step_rates(recipe, epoch, steps), 0.0
         for at in range(0, steps, STEPS_PER_CALL):
             progress.check()
-            *state, summed = graphs.steps.call_flat(
+            *state, summed = graphs.steps(
                 *state,
                 *constants,
                 tf.constant(order[at * batch : (at + STEPS_PER_CALL) * batch]),

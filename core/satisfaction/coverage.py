@@ -8,7 +8,7 @@ from .scores import Hourly, ratio
 _STRAY_VISITS = 0.005
 
 
-class Camera:
+class Coverage:
     """When each spot was watched, and for how much of the site's opening hours."""
 
     def __init__(self, hourly: Hourly, open_days: np.ndarray) -> None:

@@ -15,7 +15,7 @@ from ..store.database import reading
 from ..store.overview import Overview, overview, overview_in
 from ..store.spots import clean_spot_name
 from .agreement import Agreement, agreement
-from .coverage import Camera
+from .coverage import Coverage
 from .findings import Finding, find
 from .intervals import estimate, index_of
 from .scores import Daily, Hourly, Scorer, ratio
@@ -123,7 +123,7 @@ def build_report(
     days = [before + timedelta(day) for day in range(2 * length)]
     left_out = {note.day for note in site.notes if note.left_out}
     open_days = np.array([earliest <= day <= latest and day not in left_out for day in days])
-    camera = Camera(hourly.pick(chosen), open_days)
+    camera = Coverage(hourly.pick(chosen), open_days)
     spot_ids, peer_names = [s.id for s in site.spots], [s.name for s in site.spots]
     known_until = history.pick(slice(None), slice((min(last, latest) - start).days + 1))
     unknown = ~np.isin(stored.models, [schema.NO_MODEL, *site.responses])
