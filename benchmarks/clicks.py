@@ -67,7 +67,7 @@ def report(page: Page, address: str, folder: Path) -> None:
     page.keyboard.press("Escape")
     click(page, "tab", "Import", shows("Import this file"))
     upload(page, folder / "visits.csv")
-    click(page, "button", "Import this file", "document.body.textContent.includes('stored')")
+    click(page, "button", "Import this file", "document.body.textContent.includes('Rows added')")
 
 
 def monitor(page: Page, folder: Path) -> None:
