@@ -1,5 +1,9 @@
+import bz2
 import datetime
+import gzip
 import io
+import lzma
+import zipfile
 
 import numpy as np
 import pandas as pd
@@ -8,6 +12,7 @@ import xlsxwriter
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks import limits as past
 from core.csv_text import csv_file
 from core.errors import UserError
 from core.tables import limits, read_table, read_table_file
@@ -41,6 +46,7 @@ FORMS = {
     "empty rows": CLEAN.replace("\n", "\n\n,\n").encode(),
     "spaces": CLEAN.replace(",", " , ").encode(),
     "trailing separator": CLEAN.replace("\n", ",\n").encode(),
+    "separators of coloured cells": CLEAN.replace("\n", "," * 600 + "\n").encode(),
     "workbook": workbook(ROWS),
     "workbook with a title": workbook([["Ratings"], [], *ROWS], corner=(2, 1)),
     "workbook with notes first": workbook([["Notes"]], [], ROWS),
@@ -124,6 +130,7 @@ def test_three_digits_after_a_mark_follow_the_rest_of_the_table(text, expected):
         (workbook([]), "is empty"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "neither a CSV"),
         (workbook(ROWS)[:900], "damaged"),
+        (b"PK\x03\x04", "damaged"),
         (b"b,c\n1,2\n", "lacks the columns a. Its header reads: b, c"),
         (b"a,A\n1,2\n", "two columns called “a”"),
         (b"a,b\n1,2\n1,5,2\n", "line 3 has more cells"),
@@ -146,14 +153,67 @@ def test_a_table_of_numbers_alone_asks_for_a_header():
         read_table("t", b"1,2\n3,4\n")
 
 
-def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused():
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda: past.workbook([past.row(1_048_576, ["XFD"])]), "too large"),
+        (past.CASES["columns.xlsx"][1], "too large"),
+        (lambda: past.workbook(map(past.row, range(2, 11_000)), "x" * 30_000), "more than 320 MB"),
+        (lambda: b"a,b\n1,2\n" + b"1," * 501, "too large"),
+        (lambda: b"a," * 400 + b"a\n" + b"x,1\n" * 101_000, "too large"),
+        (lambda: b"a,b\n" + b"12," * 4_000_000, "line 2 does not end within"),
+        (lambda: b'a,b\n1,2\n"' + (b"x" * 99 + b"\n") * 101_000, "line 3 does not end within"),
+    ],
+    ids=["far corner", "wide sheet", "repeated text", "wide row", "cells", "line", "quotation"],
+)
+def test_a_table_past_a_limit_is_refused(content, cause):
+    with pytest.raises(UserError, match=cause):
+        read_table("t", content())
+
+
+def test_a_far_cell_that_has_only_a_colour_does_not_count():
     file = io.BytesIO()
     with xlsxwriter.Workbook(file) as book:
         sheet = book.add_worksheet()
-        sheet.write("A1", "a")
-        sheet.write("CV1000000", "stray")
-    with pytest.raises(UserError, match="too large"):
-        read_table("t", file.getvalue())
+        sheet.write_column("A1", ["a", 1])
+        sheet.write_blank("CV1000000", None, book.add_format({"bg_color": "red"}))
+    assert read_table("t", file.getvalue(), ["a"]).numbers("a").tolist() == [1]
+
+
+def zipped(content):
+    with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("t.csv", content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("suffix", "pack"),
+    {"gz": gzip.compress, "bz2": bz2.compress, "xz": lzma.compress, "zip": zipped}.items(),
+)
+def test_a_packed_table_is_read_up_to_the_limit(suffix, pack, tmp_path, monkeypatch):
+    (path := tmp_path / f"t.csv.{suffix}").write_bytes(pack(CLEAN.encode()))
+    assert read_table_file(path).numbers("rating").tolist() == [4.5, 3, 1250.25]
+    path.write_bytes(pack(CLEAN.encode())[:-20])
+    with pytest.raises(UserError, match="cannot be opened"):
+        read_table_file(path)
+    monkeypatch.setattr(limits, "MAX_MEGABYTES", 1)
+    for name, content in {
+        path.name: pack(bytes(2 * 10**6)),
+        "t.xlsx": past.workbook([b" " * 10**6]),
+    }.items():
+        (tmp_path / name).write_bytes(content)
+        with pytest.raises(UserError, match="more than 1 MB"):
+            read_table_file(tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "days", [("03/05/2026", "15/05/2026"), ("5/3/2026", "5/15/2026"), ("3 May 2026", "15 May 2026")]
+)
+def test_a_whole_tables_dates_arrive_in_iso_form_unless_they_are_ambiguous(days):
+    text = "day,other,n\n{},01/02/2026,1\n,,2\n{},03/04/2026,3\n".format(*days)
+    cells = read_table("t", text.encode()).cells
+    assert cells["day"].tolist() == ["2026-05-03", "", "2026-05-15"]
+    assert cells["other"].tolist() == ["01/02/2026", "", "03/04/2026"]
 
 
 def test_limits_on_rows_and_bytes_are_enforced(monkeypatch, tmp_path):
@@ -162,7 +222,7 @@ def test_limits_on_rows_and_bytes_are_enforced(monkeypatch, tmp_path):
         read_table("t", CLEAN.encode())
     with (tmp_path / "big.csv").open("wb") as file:
         file.truncate(limits.MAX_MEGABYTES * 10**6 + 1)
-    with pytest.raises(UserError, match="more than 300 MB"):
+    with pytest.raises(UserError, match="more than 320 MB"):
         read_table_file(tmp_path / "big.csv")
 
 

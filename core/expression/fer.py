@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..errors import UserError
 from ..labels import EXPRESSIONS
+from ..tables import Table, read_table_file
 from .crop import FACE_PX
 from .data import DataSet, LabelledFaces
 
@@ -32,15 +33,16 @@ def load_fer(path: Path, as_published: bool = False) -> DataSet:
     original labels and split instead, copies and all.
     """
     path = find_fer(path) or path / FACES_FILE
-    table = _read(path, ["emotion", "pixels", "usage"]).dropna(how="all")
-    _refuse_any(path, ~table["emotion"].isin([str(n) for n in range(len(EXPRESSIONS))]), "emotion")
-    usage = table["usage"].str.strip().str.lower()
-    _refuse_any(path, ~usage.isin([name.lower() for name in _USAGES]), "Usage")
-    pixels = np.array([_face(text, row, path) for row, text in table["pixels"].items()], np.uint8)
+    table = read_table_file(path, ["emotion", "pixels", "usage"])
+    emotion, usage = table.numbers("emotion"), table.cells["usage"].str.lower()
+    _refuse_any(table, "emotion", ~emotion.isin(range(len(EXPRESSIONS))))
+    _refuse_any(table, "usage", ~usage.isin([name.lower() for name in _USAGES]))
+    texts = table.cells["pixels"].items()
+    pixels = np.array([_face(text, line, path) for line, text in texts], np.uint8)
     if as_published or not path.with_name(VOTES_FILE).exists():
-        votes = np.eye(len(EXPRESSIONS), dtype=np.float32)[table["emotion"].astype(int)]
+        votes = np.eye(len(EXPRESSIONS), dtype=np.float32)[emotion.astype(int)]
     else:
-        votes = _votes(path, len(table))
+        votes = _votes(path, len(pixels))
     top = votes.max(axis=1, keepdims=True)
     seven = votes[:, : len(EXPRESSIONS)]
     usable = (seven == top).any(axis=1) & (top[:, 0] > 0)
@@ -58,51 +60,32 @@ def load_fer(path: Path, as_published: bool = False) -> DataSet:
     )
 
 
-def _read(path: Path, columns: list[str]) -> pd.DataFrame:
-    """Not through the reader of tables, since this file is past its limits and may be packed."""
-    try:
-        table = pd.read_csv(path, dtype=str, skip_blank_lines=False)
-    except Exception as error:  # each kind of archive has errors of its own
-        raise UserError(
-            "{file} cannot be read as FER2013 data: {cause}", file=path.name, cause=str(error)
-        ) from error
-    table.columns = table.columns.str.strip().str.lower()
-    if missing := [column for column in columns if column not in table]:
-        raise UserError(
-            "{file} is not FER2013 data: it lacks the comma-separated columns {columns}.",
-            file=path.name,
-            columns=", ".join(missing),
-        )
-    return table[columns]
-
-
-def _refuse_any(path: Path, wrong: pd.Series, column: str) -> None:
+def _refuse_any(table: Table, column: str, wrong: pd.Series) -> None:
     if wrong.any():
         raise UserError(
             "{file}, line {line}: {column} has a value that FER2013 does not use.",
-            file=path.name,
-            line=wrong.idxmax() + 2,
-            column=column,
+            **table.where(column, wrong),
         )
 
 
-def _face(text: object, row: int, path: Path) -> np.ndarray:
+def _face(text: str, line: int, path: Path) -> np.ndarray:
     try:
-        levels = np.fromstring(str(text), np.int32, sep=" ").reshape(FACE_PX, FACE_PX)
+        levels = np.fromstring(text, np.int32, sep=" ").reshape(FACE_PX, FACE_PX)
         return levels.astype(np.uint8, casting="same_value")
     except ValueError as error:
         raise UserError(
-            "{file}, line {line}: this is not a 48 x 48 picture.", file=path.name, line=row + 2
+            "{file}, line {line}: this is not a 48 x 48 picture.", file=path.name, line=line
         ) from error
 
 
 def _votes(path: Path, faces: int) -> np.ndarray:
-    file = path.with_name(VOTES_FILE)
-    votes = _read(file, _VOTE_COLUMNS + _OTHER_VOTES).dropna(how="all")
-    if len(votes) != faces:
+    columns = _VOTE_COLUMNS + _OTHER_VOTES
+    table = read_table_file(path.with_name(VOTES_FILE), columns)
+    if len(table.cells) != faces:
         raise UserError(
             "{votes} and {file} differ in their number of rows.", votes=VOTES_FILE, file=path.name
         )
-    for column in votes:
-        _refuse_any(file, ~votes[column].str.fullmatch(r"\s*\d+\s*"), column)
-    return votes.astype(np.float32).to_numpy()
+    votes = {column: table.numbers(column) for column in columns}
+    for column, counts in votes.items():
+        _refuse_any(table, column, ~(counts >= 0))
+    return np.column_stack(list(votes.values())).astype(np.float32)

@@ -10,8 +10,8 @@ import sqlalchemy as sa
 
 from ..errors import UserError
 from ..tables import Table
+from ..tables.dates import instants
 from .database import digest
-from .dates import instants, where
 from .spots import clean_spot_name
 
 # Well inside both databases' limits on the parameters of one statement.
@@ -50,9 +50,8 @@ def amounts(table: Table, column: str, most: float) -> pd.Series:
     if (wrong := (values < 0) | (values > most)).any():
         raise UserError(
             "{file}, line {line}: “{value}” in column “{column}” must lie between 0 and {most:,}.",
-            column=column,
             most=most,
-            **where(table, column, wrong),
+            **table.where(column, wrong),
         )
     return values
 

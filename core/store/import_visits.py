@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from unicodedata import normalize
 from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
@@ -14,7 +15,6 @@ from ..language import LANGUAGES, speaking, translate
 from ..tables import Table
 from ..visits import ModelProfile
 from . import schema, site_log, tallies
-from .dates import where
 from .exports import COLUMNS
 from .import_recordings import LONGEST_S, recording_ids
 from .import_rows import amounts, at_line, insert_rows, milliseconds, new_rows, row_ids, spot_names
@@ -91,12 +91,14 @@ def _expressions(table: Table) -> pd.Series:
     for code in LANGUAGES:
         with speaking(code):
             spellings |= {translate(label): label for label in LABELS}
-    found = table.cells["expression"].str.lower().map(spellings)
+    typed = table.cells["expression"]
+    plain = {text: normalize("NFKC", text).lower().rstrip(".。") for text in typed.unique()}
+    found = typed.map(plain).map(spellings)
     if found.isna().any():
         raise UserError(
             "{file}, line {line}: “{value}” is not one of these expressions: {known}.",
             known=", ".join(LABELS),
-            **where(table, "expression", found.isna()),
+            **table.where("expression", found.isna()),
         )
     return found
 

@@ -15,8 +15,8 @@ from pydantic import BaseModel, Field, FiniteFloat, TypeAdapter, ValidationError
 
 from ..errors import UserError
 from ..tables import Table
+from ..tables.dates import FIRST_YEAR, LAST_YEAR
 from . import logbook, schema, tallies
-from .dates import FIRST_YEAR, LAST_YEAR
 from .import_recordings import KINDS, LONGEST_S, Source, store_source
 from .import_rows import at_line, insert_rows, new_rows
 from .spots import Spot, find_spot, spot_for, spots_in

@@ -5,27 +5,36 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from functools import partial
+from itertools import islice
 
 from bs4 import UnicodeDammit
 
 from ..errors import UserError
 from .header import LOOKS_NUMERIC, Row
-from .limits import MAX_MEGABYTES, PREVIEW_ROWS, check_shape
+from .limits import MAX_COLUMNS, MAX_ROW_CHARACTERS, PREVIEW_ROWS, check_shape, no_table
 
-# An export of few visits and many ratings has cells beyond the reader's usual limit.
-csv.field_size_limit(MAX_MEGABYTES * 10**6)
+SAMPLE_CHARACTERS = 20_000  # of a line, which is enough to tell its separator by
+
+csv.field_size_limit(MAX_ROW_CHARACTERS)
 
 
-def csv_rows(name: str, content: bytes) -> tuple[str, Iterator[Row]]:
-    text = UnicodeDammit(content, user_encodings=["utf-8", "gb18030"]).unicode_markup or ""
+def csv_rows(name: str, content: bytes) -> tuple[str, int, Iterator[Row]]:
+    """The separator, about how many rows there are, and the rows."""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "gb18030"])
+    text = decoded.unicode_markup or ""
     if "\0" in text:
-        raise UserError("{file} is neither a CSV file nor an XLSX workbook.", file=name)
-    check_shape(name, text.count("\n") - PREVIEW_ROWS, 1)
-    lines = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline="")
-    first = list(islice(lines, PREVIEW_ROWS))
+        raise no_table(name)
+    count = (text.count("\n") or text.count("\r")) - PREVIEW_ROWS
+    check_shape(name, count, 1)
+    file = io.TextIOWrapper(
+        io.BytesIO(decoded.detector.markup), decoded.original_encoding, "replace", newline=""
+    )
+    next_line = partial(file.readline, MAX_ROW_CHARACTERS + 1)
+    first = [line[:SAMPLE_CHARACTERS] for line in islice(iter(next_line, ""), PREVIEW_ROWS)]
     separator = max("\t;,", key=lambda candidate: _regularity(first, candidate))
-    return separator, _parse(name, chain(first, lines), separator)
+    file.seek(0)
+    return separator, count, _parse(name, iter(next_line, ""), separator)
 
 
 def _regularity(lines: list[str], separator: str) -> tuple[int, bool]:
@@ -38,16 +47,33 @@ def _regularity(lines: list[str], separator: str) -> tuple[int, bool]:
 
 
 def _parse(name: str, lines: Iterable[str], separator: str) -> Iterator[Row]:
+    line, length = 1, 0  # of the row being read, which may run over many lines
+
+    def checked() -> Iterator[str]:
+        nonlocal length
+        for text in lines:
+            if (length := length + len(text)) > MAX_ROW_CHARACTERS:
+                raise UserError(
+                    "{file}, line {line} does not end within {limit:,} characters. A quotation "
+                    "mark may be left open.",
+                    file=name,
+                    line=line,
+                    limit=MAX_ROW_CHARACTERS,
+                )
+            # Spaces after a closing quotation mark at the end of a line are forgiven.
+            yield text if '" ' not in text[-4:] else text.rstrip() + "\n"
+
     # Strict, because a quotation mark left open would otherwise swallow the rows below it.
-    # Spaces after a closing one at the end of a line are forgiven.
-    trimmed = (line if '" ' not in line[-4:] else line.rstrip() + "\n" for line in lines)
-    reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
+    reader = csv.reader(checked(), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         for cells in reader:
+            if len(cells) > MAX_COLUMNS:
+                # Spreadsheets write a separator for every cell that has a colour or a border.
+                check_shape(name, 0, len(cells) if any(cells[MAX_COLUMNS:]) else 0)
+                cells = cells[:MAX_COLUMNS]
             if "".join(cells).strip():
                 yield line, cells
-            line = reader.line_num + 1
+            line, length = reader.line_num + 1, 0
     except csv.Error as error:
         raise UserError(
             "{file}, line {line}: a quotation mark is out of place.",

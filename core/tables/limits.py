@@ -1,14 +1,15 @@
-"""How large a table may be."""
+"""What a table may be, and how large."""
 
 from ..errors import UserError
 
-# Years of a busy site's visits fit in these, and a laptop's memory holds them.
-MAX_MEGABYTES = 300
+# Years of a busy site's visits fit in these, as does FER2013, and a laptop's memory holds them.
+MAX_MEGABYTES = 320
 MAX_ROWS = 2_000_000
 MAX_COLUMNS = 500
 MAX_CELLS = 40_000_000
+MAX_ROW_CHARACTERS = 10_000_000  # an export of few visits keeps all its ratings in a few cells
 PREVIEW_ROWS = 100  # the header and the separator are looked for in this many rows
-CHUNK_ROWS = 20_000  # rows held as Python strings at a time, which take five times the room
+CHUNK_CELLS = 200_000  # held as Python strings at a time, which take five times the room
 
 
 def check_size(name: str, size: int) -> None:
@@ -30,3 +31,7 @@ def check_shape(name: str, rows: int, columns: int) -> None:
             columns=MAX_COLUMNS,
             cells=MAX_CELLS,
         )
+
+
+def no_table(name: str) -> UserError:
+    return UserError("{file} is neither a CSV file nor an XLSX workbook.", file=name)

@@ -10,6 +10,8 @@ import pandas as pd
 from ..csv_text import unguard
 from ..errors import UserError
 from .csv_rows import csv_rows, no_wider_than
+from .dates import with_plain_dates
+from .files import content_of
 from .header import (
     Row,
     all_columns,
@@ -18,7 +20,7 @@ from .header import (
     wanted_columns,
     wanted_header,
 )
-from .limits import CHUNK_ROWS, PREVIEW_ROWS, check_shape, check_size
+from .limits import CHUNK_CELLS, PREVIEW_ROWS, check_shape, check_size
 from .table import Table
 from .workbook_rows import workbook_rows
 
@@ -29,15 +31,8 @@ def read_table_file(
     optional: Sequence[str] = (),
     aliases: Mapping[str, str] | None = None,
 ) -> Table:
-    """`read_table` for a file on disk."""
-    try:
-        check_size(path.name, path.stat().st_size)
-        content = path.read_bytes()
-    except OSError as error:
-        raise UserError(
-            "The table {file} cannot be opened: {reason}.", file=str(path), reason=error.strerror
-        ) from error
-    return read_table(path.name, content, required, optional, aliases)
+    """`read_table` for a file on disk, which may be packed."""
+    return read_table(path.name, content_of(path), required, optional, aliases)
 
 
 def read_table(
@@ -59,9 +54,9 @@ def read_table(
     wanted = {heading_key(column): column for column in (*required, *optional)}
     wanted |= {heading_key(other): column for other, column in (aliases or {}).items()}
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        separator, rows = None, workbook_rows(name, content, required, wanted)
+        separator, count, rows = None, 0, workbook_rows(name, content, required, wanted)
     else:
-        separator, rows = csv_rows(name, content)
+        separator, count, rows = csv_rows(name, content)
     preview = list(islice(rows, PREVIEW_ROWS))
     if not preview:
         raise UserError("{file} is empty.", file=name)
@@ -69,23 +64,27 @@ def read_table(
     header = [unguard(" ".join(cell.split())) for cell in preview[at][1]]
     check_shape(name, 0, len(header))
     columns = wanted_columns(name, header, required, wanted) if required else all_columns(header)
+    check_shape(name, count, len(columns))
     body: Iterator[Row] = chain(preview[at + 1 :], rows)
     if separator:
         body = no_wider_than(name, len(header), body)
-    cells = _gather(name, body, columns)
-    if not required:
-        cells = cells.drop(columns=[c for i, c in columns.items() if _blank(header[i], cells[c])])
-    return Table(name, cells, separator)
+    cells = _gather(name, body, columns, CHUNK_CELLS // len(header))
+    if required:
+        return Table(name, cells, separator)
+    cells = cells.drop(columns=[c for i, c in columns.items() if _blank(header[i], cells[c])])
+    return with_plain_dates(Table(name, cells, separator))
 
 
 def _blank(heading: str, cells: pd.Series) -> bool:
     return not heading and bool((cells == "").all())
 
 
-def _gather(name: str, rows: Iterator[Row], columns: dict[int, str]) -> pd.DataFrame:
+def _gather(
+    name: str, rows: Iterator[Row], columns: dict[int, str], chunk_rows: int
+) -> pd.DataFrame:
     chunks, count = [], 0
     while True:
-        chunk = list(islice(rows, CHUNK_ROWS))
+        chunk = list(islice(rows, chunk_rows))
         count += len(chunk)
         check_shape(name, count, len(columns))
         lines = pd.Index([line for line, _ in chunk], dtype="int64", name="line")
@@ -94,7 +93,7 @@ def _gather(name: str, rows: Iterator[Row], columns: dict[int, str]) -> pd.DataF
             for i, column in columns.items()
         }
         chunks.append(pd.DataFrame(texts, index=lines, dtype="str"))
-        if len(chunk) < CHUNK_ROWS:
+        if len(chunk) < chunk_rows:
             break
     cells = pd.concat(chunks)
     for column in cells:

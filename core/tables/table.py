@@ -36,7 +36,7 @@ class Table:
         if (missing := self.missing(column)).any():
             raise UserError(
                 "{file}, line {line} has no value in column “{column}”.",
-                **self._where(column, missing.idxmax()),
+                **self.where(column, missing),
             )
 
     def numeric(self, column: str) -> pd.Series:
@@ -48,7 +48,7 @@ class Table:
         text = _plain_digits(self.cells[column])
         point, comma = text.str.fullmatch(_WITH_POINT), text.str.fullmatch(_WITH_COMMA)
         two_ways = point & comma & text.str.contains("[.,]")
-        if two_ways.any() and self._has_decimal_commas(column, two_ways.idxmax()):
+        if two_ways.any() and self._has_decimal_commas(column, two_ways):
             point &= ~two_ways
         comma &= ~point
         text = text.mask(comma, text[comma].str.replace(".", "").str.replace(",", "."))
@@ -57,11 +57,11 @@ class Table:
         if unread.any():
             raise UserError(
                 "{file}, line {line}: “{value}” in column “{column}” is not a number.",
-                **self._where(column, unread.idxmax()),
+                **self.where(column, unread),
             )
         return values
 
-    def _has_decimal_commas(self, column: str, line: int) -> bool:
+    def _has_decimal_commas(self, column: str, two_ways: pd.Series) -> bool:
         """Settles `1,234` and `1.234` by the column's other numbers, or else the table's."""
         for cells in (self.cells[column], self.cells.head(PREVIEW_ROWS).stack()):
             text = _plain_digits(cells)
@@ -77,10 +77,12 @@ class Table:
         raise UserError(
             "{file}, line {line}: the comma of “{value}” in column “{column}” may mark decimals "
             "or thousands. Save the table as XLSX.",
-            **self._where(column, line),
+            **self.where(column, two_ways),
         )
 
-    def _where(self, column: str, line: int) -> dict[str, object]:
+    def where(self, column: str, bad: pd.Series) -> dict[str, object]:
+        """The fields of a message about the first bad cell."""
+        line = bad.idxmax()
         value = self.cells.at[line, column][:60]
         return {"file": self.name, "line": line, "value": value, "column": column}
 

@@ -22,6 +22,8 @@ from ..errors import UserError
 READINGS_PER_S = 5
 MOST_PHOTO_PIXELS = 210_000_000  # the largest phone sensors have 200 million
 MOST_VIDEO_PIXELS = 8192 * 4320
+# A decoder makes no room for a larger frame. It pads rows, so this is a little over the limit.
+DECODER_OPTIONS = {"max_pixels": str(round(MOST_VIDEO_PIXELS * 1.05))}
 WORKING_PX = 4096  # larger photos are reduced to this before faces are sought
 LONGEST_GAP_S = 3600  # recorders pause while nothing moves; a longer leap is a clock's wrap
 SHUFFLE_S = 1.0  # a shorter step back is pictures out of order, not a clock that was set
@@ -88,8 +90,7 @@ class Video:
         if not streams:
             raise UserError("{file} has no picture, only sound or data.", file=name)
         self._container, self._stream, self._name = container, streams[0], name
-        if self._stream.codec_context.width * self._stream.codec_context.height > MOST_VIDEO_PIXELS:
-            raise _too_large(name, MOST_VIDEO_PIXELS)
+        self._check_pixels()
         if self._stream.duration and self._stream.time_base:
             self.declared_s = float(self._stream.duration * self._stream.time_base)
         else:
@@ -136,19 +137,26 @@ class Video:
 
     def _decode(self) -> Iterator[av.VideoFrame]:
         decoder = self._stream.codec_context
-        decoder.thread_count = 1
+        decoder.thread_count, decoder.options = 1, dict(DECODER_OPTIONS)
         try:
             for packet in self._container.demux(self._stream):
                 decoder.skip_frame = "DEFAULT" if self._may_be_read(packet) else "NONREF"
                 self.damaged |= packet.is_corrupt
                 try:
-                    for frame in decoder.decode(packet):
-                        self.damaged |= frame.is_corrupt
-                        yield frame
+                    frames = decoder.decode(packet)
                 except av.FFmpegError:
-                    self.damaged = True
+                    frames, self.damaged = [], True
+                self._check_pixels()  # a stream may change its size as it goes
+                for frame in frames:
+                    self.damaged |= frame.is_corrupt
+                    yield frame
         except av.FFmpegError:
             self.damaged = True
+
+    def _check_pixels(self) -> None:
+        decoder = self._stream.codec_context
+        if decoder.width * decoder.height > MOST_VIDEO_PIXELS:
+            raise _too_large(self._name, MOST_VIDEO_PIXELS)
 
     def _may_be_read(self, packet: av.Packet) -> bool:
         """Frames that will not be read, and that no other frame builds on, need no decoding."""
@@ -201,7 +209,7 @@ def _open_container(file: BinaryIO, name: str) -> av.container.InputContainer:
     file.seek(0)
     options = {"format_whitelist": f"{VIDEO_FORMATS},{SOUND_FORMATS}", "protocol_whitelist": "none"}
     try:
-        return av.open(file, "r", container_options=options)
+        return av.open(file, "r", options=DECODER_OPTIONS, container_options=options)
     except (av.FFmpegError, OSError) as error:
         file.seek(0)
         if re.match(rb"....ftyp(isom|iso\d|mp4\d|qt  |avc1|3gp)", file.read(12), re.DOTALL):

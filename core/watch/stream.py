@@ -18,7 +18,7 @@ from av.video.reformatter import VideoReformatter
 from ..errors import UserError
 from ..language import N_
 from ..store.addresses import Address
-from ..vision.media import MOST_VIDEO_PIXELS, Frame, reading_slot, to_rgb
+from ..vision.media import DECODER_OPTIONS, Frame, reading_slot, to_rgb
 
 OPEN_TIMEOUT_S = 8.0
 READ_TIMEOUT_S = 6.0  # outlasts a hiccup of the network, and leaves a stall noticed within 15 s
@@ -63,7 +63,7 @@ def _network_frames(address: Address) -> Generator[Frame | None]:
             raise _no_stream()
         decoder = streams[0].codec_context
         decoder.thread_count = 1
-        decoder.options = {"max_pixels": str(MOST_VIDEO_PIXELS)}
+        decoder.options = dict(DECODER_OPTIONS)
         clock, reformatter = _Clock(container.format.name not in _UNTIMED), VideoReformatter()
         decoded_s, whole, behind = time.monotonic(), False, False
         last_slot = reading_slot(decoded_s + BACKLOG_S)
@@ -110,7 +110,9 @@ def _open(address: Address) -> av.container.InputContainer:
         options, timeout = _OPTIONS | _SCHEME_OPTIONS[url[:4]], (OPEN_TIMEOUT_S, READ_TIMEOUT_S)
         began_s = time.monotonic()
         try:
-            return av.open(url, "r", container_options=options, timeout=timeout)
+            return av.open(
+                url, "r", options=DECODER_OPTIONS, container_options=options, timeout=timeout
+            )
         except av.InvalidDataError:
             # Which is also what FFmpeg calls an RTSP reply that never came.
             if time.monotonic() - began_s >= READ_TIMEOUT_S:

@@ -32,12 +32,14 @@ def test_the_file_as_excel_saves_it_gives_the_same_faces(small_fer):
         text.replace("Training\n", "training\n,,\n\n", 1), "utf-8-sig", newline="\r\n"
     )
     assert load_fer(small_fer).digest == clean
+    small_fer.write_text("FER2013\n\n" + text.replace(",", ";"))
+    assert load_fer(small_fer).digest == clean
 
 
 @pytest.mark.parametrize(
     ("damage", "message"),
     [
-        (lambda t: t.drop(columns="pixels"), "lacks the comma-separated columns pixels"),
+        (lambda t: t.drop(columns="pixels"), "lacks the columns pixels"),
         (lambda t: t.replace({"emotion": {6: 7}}), "line 8: emotion has a value"),
         (lambda t: t.replace(t.pixels[3], "300 " * 2304), "line 5: this is not a 48 x 48"),
         (lambda t: t.replace(t.pixels[3], "1 2 x"), "line 5: this is not a 48 x 48"),

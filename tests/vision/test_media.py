@@ -1,3 +1,4 @@
+import io
 import tracemalloc
 import wave
 from datetime import UTC, datetime
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
+from benchmarks import limits as past
 from core.errors import UserError
 from core.monitor.files import analyse_path
 from core.vision import media
@@ -218,3 +220,11 @@ def test_a_vast_photo_is_refused_before_it_is_unpacked(tmp_path):
 def test_what_is_transparent_is_white(tmp_path):
     Image.new("RGBA", (30, 30)).save(tmp_path / "sign.png")
     assert (read(tmp_path / "sign.png")[2][0].picture == 255).all()
+
+
+@pytest.mark.parametrize("lead_in", [0, 20], ids=["from the start", "midway"])
+def test_frames_past_the_limit_are_refused(monkeypatch, lead_in):
+    monkeypatch.setattr("core.vision.media.MOST_VIDEO_PIXELS", 100 * 100)
+    file = io.BytesIO(past.video("h264", 64, 64) * lead_in + past.video("h264", 128, 128))
+    with pytest.raises(UserError, match="million pixels"), media.open_media(file, "v") as video:
+        list(video.frames())

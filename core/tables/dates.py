@@ -1,7 +1,9 @@
 """Dates and times in users' tables, however their spreadsheet spelled them."""
 
+import contextlib
 import re
 import warnings
+from dataclasses import replace
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
@@ -10,7 +12,8 @@ import pandas as pd
 from dateutil import parser
 
 from ..errors import UserError
-from ..tables import Table
+from .limits import PREVIEW_ROWS
+from .table import Table
 
 # A recorder that lost power restarts in 1970. Anything outside these years is a slip of the hand.
 FIRST_YEAR, LAST_YEAR = 1970, 2100
@@ -18,6 +21,7 @@ FIRST_YEAR, LAST_YEAR = 1970, 2100
 _ZONED = r"\d:\d\d(?:[.,]\d+)?\s*(?:Z|[+-]\d\d(?::?\d\d)?)$"
 _ISO = r"\d{4}-\d\d?-\d\d?(?:[T ]\d\d?:\d\d?(?::\d\d?(?:\.\d+)?)?\s*(?:Z|[+-]\d\d(?::?\d\d)?)?)?"
 _YEAR_LAST = r"^(\d\d?)([/.-])(\d\d?)[/.-](\d{4}|\d\d)\b"
+_UNLIKE_ISO = r"(?:\d\d?[/. -](?:\d\d?|[A-Za-z]{3,9})|[A-Za-z]{3,9} \d\d?,?)[/. -]\d{4}\b"
 _RESPELLINGS = (
     (r"\s*\(?(星期|周)[一二三四五六日天]\)?", ""),
     (r"^(\d{4})\s*[年/.-]\s*(\d\d?)\s*[月/.-]\s*(\d\d?)\s*(?:[日号]\s*|$|\s+|T)", r"\1-\2-\3 "),
@@ -49,7 +53,7 @@ def instants(table: Table, column: str, zone: ZoneInfo) -> pd.Series:
         raise UserError(
             "{file}, line {line}: “{value}” is not a date. Write it like 2026-05-01 or "
             "2026-05-01 14:30.",
-            **where(table, column, unread),
+            **table.where(column, unread),
         )
     local = ~text.str.contains(_ZONED)
     found = found.dt.as_unit("ms")
@@ -60,10 +64,17 @@ def instants(table: Table, column: str, zone: ZoneInfo) -> pd.Series:
     return found.dt.tz_convert(zone).iloc[codes].set_axis(table.cells.index)
 
 
-def where(table: Table, column: str, bad: pd.Series) -> dict[str, object]:
-    """The fields of a message about the first bad cell."""
-    line = bad.idxmax()
-    return {"file": table.name, "line": line, "value": table.cells.at[line, column][:60]}
+def with_plain_dates(table: Table) -> Table:
+    """Columns of dates such as `3 May 2026`, spelled as a workbook's arrive. The rest stay."""
+    plain = {}
+    for column, cells in table.cells.items():
+        if not cells.head(PREVIEW_ROWS).str.match(_UNLIKE_ISO).any():
+            continue
+        filled = replace(table, cells=table.cells.loc[~table.missing(column), [column]])
+        with contextlib.suppress(UserError):
+            moments = instants(filled, column, ZoneInfo("UTC")).dt.tz_localize(None)
+            plain[column] = moments.astype("str").reindex(cells.index).fillna(cells)
+    return replace(table, cells=pd.DataFrame(dict(table.cells.items()) | plain)) if plain else table
 
 
 def _as_iso(table: Table, column: str, text: pd.Series) -> pd.Series:
@@ -90,7 +101,7 @@ def _year_first(table: Table, column: str, text: pd.Series) -> pd.Series:
         raise UserError(
             "{file}, line {line}: in “{value}” the day and the month cannot be told apart. "
             "Write dates like 2026-05-01.",
-            **where(table, column, doubtful),
+            **table.where(column, doubtful),
         )
     day, month = (parts[0], parts[2]) if day_first else (parts[2], parts[0])
     year = parts[3].where(parts[3].str.len() == 4, "20" + parts[3])

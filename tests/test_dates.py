@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import UserError
-from core.store.dates import instants
 from core.tables import read_table
+from core.tables.dates import instants
 
 
 def read(*cells, zone="Asia/Shanghai"):
