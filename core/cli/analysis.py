@@ -8,9 +8,8 @@ from ..language import _
 from ..monitor.cluster import Cluster
 from ..monitor.folders import Tree, no_media
 from ..monitor.intake import Stored, store_files
-from ..monitor.jobs import CHANGED, UnfinishedError
+from ..monitor.jobs import CHANGED, UnfinishedError, check_one_start_fits
 from ..monitor.readings import Reader
-from ..monitor.saving import check_one_start_fits
 from ..monitor.start_time import parse_start
 from ..monitor.workers import Workers
 from ..store.database import open_site

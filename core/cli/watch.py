@@ -21,14 +21,14 @@ def watch(
     ] = None,
 ) -> None:
     """Read the cameras and folders of the Spots page until stopped."""
-    from ..store.database import open_site
     from ..store.sources import all_sources
     from ..store.spots import one_line
     from ..vision.models import fetch_face_models
     from ..watch.clerk import Clerk
+    from ..watch.start import awaited_site
     from ..watch.supervisor import Supervisor
 
-    engine = open_site()
+    engine = awaited_site()
     ids = {known.name.casefold(): known.id for known in all_sources(engine)}
     only = set()
     for name in source or []:

@@ -9,8 +9,9 @@ from ..errors import UserError
 from ..labels import EXPRESSIONS
 from ..language import speaking, translate
 from ..settings import SHIPPED
+from ..vision.disk import entries, open_file, walk
 from ..vision.finder import FaceFinder
-from ..vision.media import Photo, open_media
+from ..vision.media import read_still
 from .crop import FACE_PX, crop_faces, whole_face
 from .data import DataSet, LabelledFaces
 from .facts import read_facts
@@ -27,7 +28,6 @@ _OTHER_NAMES = {
     "neutral": ["中性", "平静"],
 }
 _PARTS = {"train": 0, "training": 0, "val": 1, "valid": 1, "validation": 1, "test": 2}
-_CLUTTER = {"thumbs.db", "desktop.ini", "__macosx"}
 
 
 def load_folders(folder: Path) -> DataSet:
@@ -35,8 +35,8 @@ def load_folders(folder: Path) -> DataSet:
 
     A part that has no folder gets every tenth training face of each expression.
     """
-    split = [inner for inner in _entries(folder) if inner.name.lower() in _PARTS and inner.is_dir()]
-    if split and (stray := [p for p in _entries(folder) if p.is_dir() and p not in split]):
+    split = [inner for inner in _folders(folder) if inner.name.lower() in _PARTS]
+    if split and (stray := [p for p in _folders(folder) if p not in split]):
         raise UserError(
             "{folder} lies beside {part}. Put every expression's folder inside train, val or test.",
             folder=str(stray[0]),
@@ -70,14 +70,17 @@ def _labelled_pictures(folder: Path) -> list[tuple[Path, int]]:
             for name in (expression, translate(expression), *_OTHER_NAMES[expression])
         }
     pictures = []
-    for inner in filter(Path.is_dir, _entries(folder)):
+    for inner in _folders(folder):
         if (name := inner.name.strip().lower()) not in labels:
             raise UserError(
                 "The folder {folder} is not named for an expression. The names are: {names}.",
                 folder=str(inner),
                 names=", ".join(EXPRESSIONS),
             )
-        pictures += [(path, labels[name]) for path in _files(inner)]
+        for found in walk([inner]):
+            if isinstance(found, UserError):
+                raise found
+            pictures.append((found.path, labels[name]))
     if not pictures:
         raise UserError(
             "{folder} holds neither fer2013.csv nor a folder of pictures for each expression.",
@@ -101,26 +104,14 @@ def _read(pictures: list[tuple[Path, int]], finder: FaceFinder) -> tuple[Labelle
     return faces[faces.marks.argsort()], left_out  # an order that ignores the files' names
 
 
-def _entries(folder: Path) -> list[Path]:
-    return sorted(
-        path
-        for path in folder.iterdir()
-        if not path.name.startswith(".") and path.name.lower() not in _CLUTTER
-    )
-
-
-def _files(folder: Path) -> list[Path]:
-    return [
-        file for path in _entries(folder) for file in (_files(path) if path.is_dir() else [path])
-    ]
+def _folders(folder: Path) -> list[Path]:
+    return [path for path in entries(folder) if path.is_dir()]
 
 
 def _read_face(path: Path, finder: FaceFinder) -> bytes:
     """The pixels of a cut-out face, or of a photo's largest face; none if it has no face."""
-    with path.open("rb") as file, open_media(file, str(path)) as media:
-        if not isinstance(media, Photo):
-            raise UserError("{file} is a video, not a picture of a face.", file=str(path))
-        picture = next(media.frames()).picture
+    with open_file(path) as file:
+        picture = read_still(file, str(path))
     longer = max(picture.shape[:2])
     if longer > CUT_OUT_PX:
         if not (faces := finder.in_photo(picture)):

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from .stills import read_still
+from ..vision.media import read_still
 
 MAX_POSTER_MB = 50
 LONGEST_PX = 1920  # a screen shows little more

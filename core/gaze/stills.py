@@ -1,13 +1,13 @@
 """Calibrates on pictures listed in a table, and reads the gaze in others."""
 
 from pathlib import Path
-from typing import BinaryIO
 
 import numpy as np
 
 from ..errors import UserError
 from ..tables import read_table_file
-from ..vision.media import Photo, open_media
+from ..vision.disk import open_file
+from ..vision.media import read_still
 from .eyes import EyeFinder
 from .features import describe
 
@@ -30,19 +30,7 @@ def read_dots(path: Path) -> tuple[list[Path], np.ndarray]:
 
 def features_in(path: Path, finder: EyeFinder) -> np.ndarray | None:
     """None for a picture with no face."""
-    try:
-        with path.open("rb") as file:
-            picture = read_still(file, str(path))
-    except OSError as error:
-        raise UserError(
-            "The frame {file} cannot be opened: {reason}.", file=str(path), reason=error.strerror
-        ) from error
+    with open_file(path) as file:
+        picture = read_still(file, str(path))
     eyes = finder.find(picture)
     return describe(picture, eyes) if eyes else None
-
-
-def read_still(file: BinaryIO, name: str) -> np.ndarray:
-    with open_media(file, name) as media:
-        if not isinstance(media, Photo):
-            raise UserError("{file} is a video, and a still picture is needed here.", file=name)
-        return next(media.frames()).picture

@@ -11,7 +11,8 @@ from ..errors import UserError
 from ..language import language, set_language
 from ..vision.media import READINGS_PER_S, Frame, Photo, open_media
 from . import preview
-from .files import Analysis, Outcome, fingerprint
+from .files import Analysis, Outcome, failure
+from .fingerprints import fingerprint
 from .readings import Reader, Readings, readings_table
 from .timeline import Summary, Timeline
 
@@ -67,8 +68,8 @@ class Batch:
             try:
                 if not self._analyse(name, BytesIO(content), reader, len(files)):
                     break
-            except UserError as error:
-                self.failures.append(error)
+            except Exception as error:
+                self.failures.append(failure(name, error))
             self.unfinished = self.unfinished[1:]
         self._latest = None
 

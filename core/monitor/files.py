@@ -1,13 +1,10 @@
 """Runs a photo or a video through the pipeline."""
 
 import contextlib
-import hashlib
-import os
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from io import BufferedReader, BytesIO
 from pathlib import Path
 from typing import Literal
 
@@ -17,50 +14,10 @@ from ..errors import UserError
 from ..expression.classifier import Classifier
 from ..expression.crop import whole_face
 from ..language import _, translate
-from ..vision.media import Frame, Photo, Video, open_media
+from ..vision.media import Frame, Photo, Video, open_path
 from ..visits import ModelProfile, Recording, Visit
-from .folders import Found, cannot_open
 from .pipeline import Pipeline
 from .readings import Reader, Readings
-
-WHOLE_BYTES = (
-    32 << 20
-)  # of a larger file only samples are hashed, or a resumed run would reread all
-SAMPLES = 32
-SAMPLE_BYTES = 256 << 10
-
-
-@contextlib.contextmanager
-def open_file(path: Path) -> Iterator[BufferedReader]:
-    Found.at(path)
-    try:
-        with path.open("rb") as file:
-            yield file
-    except BrokenPipeError:  # whoever takes the readings has gone, which is no fault of the file
-        raise
-    except OSError as error:
-        raise cannot_open(path, error) from error
-
-
-def fingerprint(file: BufferedReader | BytesIO) -> str:
-    """The same for the same content. A video's also ends in a digest of its first pictures."""
-    with contextlib.suppress(UserError), open_media(file, "") as media:
-        if isinstance(media, Video):
-            opening = media.opening_digest()
-            return f"{content_digest(file)}-{opening}"
-    return content_digest(file)
-
-
-def content_digest(file: BufferedReader | BytesIO) -> str:
-    size = file.seek(0, os.SEEK_END)
-    if size <= WHOLE_BYTES:
-        file.seek(0)
-        return hashlib.file_digest(file, "sha256").hexdigest()
-    digest = hashlib.sha256(str(size).encode())
-    for sample in range(SAMPLES):
-        file.seek((size - SAMPLE_BYTES) * sample // (SAMPLES - 1))
-        digest.update(file.read(SAMPLE_BYTES))
-    return digest.hexdigest()
 
 
 @dataclass(frozen=True)
@@ -93,6 +50,13 @@ def cut_short(seconds: float) -> UserError:
         "The file is damaged or cut short. What could be read, to {end}, counts.",
         end=str(timedelta(seconds=round(seconds))),
     )
+
+
+def failure(name: str, error: Exception) -> UserError:
+    """Whatever one file does to a decoder, the others must still get their turn."""
+    if isinstance(error, UserError):
+        return error
+    return UserError("Reading {file} failed: {cause}", file=name, cause=repr(error))
 
 
 def set_aside_remarks(set_aside: Counter[str]) -> list[str]:
@@ -135,7 +99,7 @@ class Analysis:
 
 def read_cropped(path: Path, classifier: Classifier) -> Iterator[Readings]:
     """Read pictures that are one face each, already cut out. Each gets one of the seven."""
-    with open_file(path) as file, open_media(file, str(path)) as media:
+    with open_path(path) as media:
         for frame in media.frames():
             probabilities = classifier.read(whole_face(frame.picture)[None])[0]
             box = np.rint(np.array([[0, 0, *frame.picture.shape[1::-1]]]) * frame.scale)
@@ -146,5 +110,5 @@ def read_cropped(path: Path, classifier: Classifier) -> Iterator[Readings]:
 
 @contextlib.contextmanager
 def analyse_path(path: Path, reader: Reader) -> Iterator[Analysis]:
-    with open_file(path) as file, open_media(file, str(path)) as media:
+    with open_path(path) as media:
         yield Analysis(media, str(path), reader)

@@ -1,44 +1,11 @@
-"""Walks folders for photos and videos, and tells finished files from those still being written."""
+"""Tells finished photos and videos from those still being written."""
 
-import os
-import re
-import stat
 import time
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import UserError
-
-_MEDIA_SUFFIX = re.compile(
-    r"\.(jpe?g|jfif|png|webp|hei[cf]|avif|tiff?|bmp|gif"
-    r"|mp4|m4v|mov|3gp|avi|mkv|webm|dav|(m2?)?ts|mpe?g|flv|wmv|asf|ogv|h?26[45]|hevc)",
-    re.IGNORECASE,
-)
-# Hidden names, and where Windows, Linux and network drives keep thumbnails and deleted files.
-_NOT_THE_USERS = re.compile(
-    r"\..*|@eaDir|[#@]recycle|#snapshot|\$recycle\.bin|System Volume Information|lost\+found",
-    re.IGNORECASE,
-)
-
-
-@dataclass(frozen=True)
-class Found:
-    """A file as it was at one look. Two are equal if it has not changed in between."""
-
-    path: Path
-    size: int
-    modified_ns: int
-
-    @classmethod
-    def at(cls, path: Path) -> "Found":
-        try:
-            facts = path.stat()
-        except OSError as error:
-            raise cannot_open(path, error) from error
-        if not stat.S_ISREG(facts.st_mode):  # opening a pipe or a device could wait for ever
-            raise UserError("{file} holds no photos or videos.", file=str(path))
-        return cls(path, facts.st_size, facts.st_mtime_ns)
+from ..vision.disk import Found, walk
 
 
 @dataclass(frozen=True)
@@ -86,14 +53,6 @@ class Tree:
         return self.look()
 
 
-def walk(paths: list[Path]) -> Iterator[Found | UserError]:
-    """The files named, the photos and videos under the folders named, and what cannot be opened."""
-    for path in paths:
-        # Unlike Path.is_dir, this does not raise where permission is lacking.
-        is_folder = os.path.isdir(path)  # noqa: PTH112
-        yield from _under(path, set()) if is_folder else [_examine(path)]
-
-
 def no_media(paths: list[Path]) -> list[UserError]:
     """A complaint for each folder with nothing to read, which is mostly the wrong folder."""
     return [
@@ -101,31 +60,3 @@ def no_media(paths: list[Path]) -> list[UserError]:
         for path in paths
         if next(walk([path]), None) is None
     ]
-
-
-def cannot_open(path: Path, error: OSError) -> UserError:
-    return UserError("{file} cannot be opened: {cause}.", file=str(path), cause=error.strerror)
-
-
-def _under(folder: Path, visited: set[Path]) -> Iterator[Found | UserError]:
-    try:
-        if (real := folder.resolve()) in visited:  # a link back up the tree
-            return
-        visited.add(real)
-        with os.scandir(folder) as scan:
-            entries = sorted(entry.name for entry in scan)
-    except OSError as error:
-        yield cannot_open(folder, error)
-        return
-    for path in (folder / name for name in entries if not _NOT_THE_USERS.fullmatch(name)):
-        if os.path.isdir(path):  # noqa: PTH112
-            yield from _under(path, visited)
-        elif _MEDIA_SUFFIX.fullmatch(path.suffix):
-            yield _examine(path)
-
-
-def _examine(path: Path) -> Found | UserError:
-    try:
-        return Found.at(path)
-    except UserError as error:
-        return error

@@ -12,11 +12,11 @@ from ..errors import UserError
 from ..store.lengths import save_longest
 from ..store.recordings import has_recording
 from ..store.spots import site_zone
+from ..vision.disk import Found
 from .cluster import Cluster
 from .files import Outcome
-from .folders import Found
-from .jobs import Job
-from .saving import fingerprint_at, job_for
+from .fingerprints import fingerprint_at
+from .jobs import Job, job_for
 from .start_time import start_of
 from .workers import Workers
 

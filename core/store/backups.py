@@ -1,11 +1,13 @@
 """Copies a whole site to one SQLite file and back, whichever database it runs on."""
 
 import contextlib
+import os
 import sqlite3
 import tempfile
 from collections.abc import Iterator
 from datetime import datetime
-from pathlib import Path
+from pathlib import Path, PurePath
+from urllib.parse import quote
 
 import sqlalchemy as sa
 
@@ -98,12 +100,24 @@ def _set_aside_if_damaged() -> Path | None:
             _check(connection)
     except sqlite3.Error as error:
         if error.sqlite_errorname.startswith(_DAMAGE):
-            kept = file.with_name(_dated("damaged"))
-            for ending in ("-wal", "-shm", ""):
-                with contextlib.suppress(FileNotFoundError):
-                    Path(f"{file}{ending}").rename(f"{kept}{ending}")
-            return kept
+            return _set_aside(file)
     return None
+
+
+def _set_aside(file: Path) -> Path:
+    kept = file.with_name(_dated("damaged"))
+    try:
+        for ending in ("-wal", "-shm", ""):
+            with contextlib.suppress(FileNotFoundError):
+                Path(f"{file}{ending}").rename(f"{kept}{ending}")
+    except OSError as error:  # Windows moves no file that is open
+        raise UserError(
+            "The damaged {file} cannot be moved away: {cause}. Stop the dashboard and `watch`, "
+            "and restore again.",
+            file=str(file),
+            cause=error.strerror,
+        ) from error
+    return kept
 
 
 def _check(connection: sqlite3.Connection) -> None:
@@ -124,7 +138,12 @@ def _move_sequences_on(connection: sa.Connection) -> None:
 
 
 def _read_only(file: Path) -> contextlib.closing[sqlite3.Connection]:
-    return contextlib.closing(sqlite3.connect(f"{file.absolute().as_uri()}?mode=ro", uri=True))
+    return contextlib.closing(sqlite3.connect(_read_only_uri(file.absolute()), uri=True))
+
+
+def _read_only_uri(file: PurePath) -> str:
+    """Not `as_uri`, which makes a host of a Windows share's server. SQLite refuses hosts."""
+    return f"file:///{quote(os.fsencode(file.as_posix().removeprefix('/')), '/:')}?mode=ro"
 
 
 def _may_be_replaced(file: Path) -> bool:

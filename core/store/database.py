@@ -9,6 +9,7 @@ from pathlib import Path
 
 import sqlalchemy as sa
 from filelock import FileLock
+from sqlalchemy.engine.interfaces import DBAPIConnection
 
 from ..errors import UserError
 from ..settings import Settings
@@ -18,6 +19,20 @@ from . import schema
 BUSY_TIMEOUT_S = 600
 # Any number would do, so long as every writer to a PostgreSQL site asks for the same one.
 _POSTGRES_LOCK = 0x56495354
+# A machine that loses power says nothing. Without these its client would wait for hours, or its
+# server keep the writers' lock for as long. Each side now gives the other up after a minute.
+_POSTGRES_CLIENT = {
+    "connect_timeout": 10,
+    "keepalives_idle": 30,
+    "keepalives_interval": 10,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 60_000,
+    "client_encoding": "utf8",
+}
+_POSTGRES_SERVER = f"""
+    SET tcp_keepalives_idle = 30; SET tcp_keepalives_interval = 10; SET tcp_keepalives_count = 3;
+    SET lock_timeout = '{BUSY_TIMEOUT_S}s'
+"""
 _FILE = "vistapulse.db"
 _IN_MEMORY = sa.make_url("sqlite://")
 _MIGRATIONS = Path(__file__).parent / "migrations"
@@ -125,10 +140,7 @@ def _parse(database_url: str | None, home: Path) -> sa.URL:
 
 def _create(url: sa.URL, **options: object) -> sa.Engine:
     if url.get_backend_name() != "sqlite":
-        try:
-            return sa.create_engine(url, pool_pre_ping=True, connect_args={"connect_timeout": 10})
-        except ImportError:
-            raise UserError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from None
+        return _create_postgres(url)
     arguments = {"timeout": BUSY_TIMEOUT_S, "isolation_level": None, "check_same_thread": False}
     engine = sa.create_engine(url, connect_args=arguments, **options)
 
@@ -136,6 +148,20 @@ def _create(url: sa.URL, **options: object) -> sa.Engine:
     def configure(connection: sqlite3.Connection, _record: object) -> None:
         connection.execute("PRAGMA foreign_keys = ON")
         connection.execute("PRAGMA cache_size = -65536")  # KiB; large imports touch every page
+
+    return engine
+
+
+def _create_postgres(url: sa.URL) -> sa.Engine:
+    try:
+        engine = sa.create_engine(url, pool_pre_ping=True, connect_args=_POSTGRES_CLIENT)
+    except ImportError:
+        raise UserError('PostgreSQL needs its driver: pip install "psycopg[binary]"') from None
+
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: DBAPIConnection, _record: object) -> None:
+        connection.cursor().execute(_POSTGRES_SERVER)
+        connection.commit()  # a rollback would undo the settings
 
     return engine
 
@@ -178,6 +204,6 @@ def _alone(engine: sa.Engine) -> Iterator[sa.Connection]:
 def _explained() -> Iterator[None]:
     try:
         yield
-    except (sa.exc.DatabaseError, OSError) as error:
-        cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+    except (sa.exc.DBAPIError, sa.exc.TimeoutError, OSError) as error:
+        cause = str(getattr(error, "orig", error)).strip().partition("\n")[0]
         raise UserError("The database cannot be used: {cause}", cause=cause) from error

@@ -22,7 +22,7 @@ LONGEST_S = 366 * 86_400
 
 
 @dataclass(frozen=True)
-class Source:
+class ImportedRecording:
     fingerprint: str
     name: str
     kind: str
@@ -46,23 +46,25 @@ def recording_ids(
         for line, name, kind, fingerprint, *_ in sources.cells.itertuples():
             own = rows.loc[lines[fingerprint], ["spot_id", "start_ms"]]
             spot_id, start_ms = int(own["spot_id"].iat[0]), int(starts[line])
-            source = Source(fingerprint, name, kind, spot_id, start_ms, float(lengths[line]))
+            source = ImportedRecording(
+                fingerprint, name, kind, spot_id, start_ms, float(lengths[line])
+            )
             inside = own["start_ms"].between(start_ms, start_ms + round(source.seconds * 1000))
             if (inside & (own["spot_id"] == spot_id)).all() and (
                 kind == "import" or source.seconds <= LONGEST_S
             ):
-                ids[own.index] = store_source(connection, source)
+                ids[own.index] = store_imported(connection, source)
     for spot_id, own in rows[ids == 0].groupby("spot_id"):
         first, last = int(own["start_ms"].min()), int(own["start_ms"].max())
         fingerprint = f"import-{digest(sorted(own['id'].tolist())):016x}"
-        source = Source(
+        source = ImportedRecording(
             fingerprint, table.name, "import", int(spot_id), first, (last - first) / 1e3
         )
-        ids[own.index] = store_source(connection, source)
+        ids[own.index] = store_imported(connection, source)
     return ids
 
 
-def store_source(connection: sa.Connection, source: Source) -> int:
+def store_imported(connection: sa.Connection, source: ImportedRecording) -> int:
     """Its id; 0 if it is here already, but at another spot or time."""
     table = schema.recordings
     source = replace(source, fingerprint=one_line(source.fingerprint), name=one_line(source.name))

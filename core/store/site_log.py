@@ -17,7 +17,7 @@ from ..errors import UserError
 from ..tables import Table
 from ..tables.dates import FIRST_YEAR, LAST_YEAR
 from . import logbook, schema, tallies
-from .import_recordings import KINDS, LONGEST_S, Source, store_source
+from .import_recordings import KINDS, LONGEST_S, ImportedRecording, store_imported
 from .import_rows import at_line, insert_rows, new_rows
 from .spots import Spot, find_spot, spot_for, spots_in
 
@@ -140,8 +140,8 @@ def adopt(
                         ratings.append((int(entry.id), spot_id(entry.spot), day, entry.rating))
                     case _Watch():
                         fields = entry.model_dump(exclude={"entry", "spot"})
-                        source = Source(spot_id=spot_id(entry.spot), **fields)
-                        recording_ids.append(store_source(connection, source))
+                        source = ImportedRecording(spot_id=spot_id(entry.spot), **fields)
+                        recording_ids.append(store_imported(connection, source))
     rated = pd.DataFrame(ratings, columns=["id", "spot_id", "day", "rating"]).drop_duplicates("id")
     insert_rows(connection, schema.ratings, new_rows(connection, schema.ratings, rated))
     spots = schema.spots

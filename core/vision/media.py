@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import BinaryIO, SupportsFloat
 
 import av
@@ -18,6 +19,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from ..errors import UserError
+from .disk import open_file
 
 READINGS_PER_S = 5
 MOST_PHOTO_PIXELS = 210_000_000  # the largest phone sensors have 200 million
@@ -194,6 +196,19 @@ def open_media(file: BinaryIO, name: str) -> Iterator[Photo | Video]:
             video = Video(container, name)
             video.damaged = _ends_abruptly(container.format.name, size, ending)
             yield video
+
+
+@contextlib.contextmanager
+def open_path(path: Path) -> Iterator[Photo | Video]:
+    with open_file(path) as file, open_media(file, str(path)) as media:
+        yield media
+
+
+def read_still(file: BinaryIO, name: str) -> np.ndarray:
+    with open_media(file, name) as media:
+        if not isinstance(media, Photo):
+            raise UserError("{file} is a video, and a still picture is needed here.", file=name)
+        return next(media.frames()).picture
 
 
 @contextlib.contextmanager

@@ -36,14 +36,14 @@ class Network:
         try:
             # By content, since LiteRT cannot open a path with Chinese in it on Windows.
             self._interpreter = Interpreter(model_content=path.read_bytes(), num_threads=1)
-        except (OSError, ValueError) as error:
+            with _hushed():
+                self._interpreter.allocate_tensors()
+        except (OSError, ValueError, RuntimeError) as error:
             raise UserError(
                 "The model {path} is missing or damaged. If it was downloaded, delete it and "
                 "try again.",
                 path=str(path),
             ) from error
-        with _hushed():
-            self._interpreter.allocate_tensors()
         self._input = self._interpreter.get_input_details()[0]["index"]
         self._outputs = [output["index"] for output in self._interpreter.get_output_details()]
 
@@ -77,10 +77,15 @@ def fetch_face_models() -> Path:
     """Return the folder of the three face models, after downloading them if any is missing."""
     folder = Settings().models
     if not _complete(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "download.lock"):
-            if not _complete(folder):
-                _download(folder)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder / "download.lock"):
+                if not _complete(folder):
+                    _download(folder)
+        except OSError as error:
+            raise UserError(
+                "Nothing can be written to {file}: {cause}.", file=str(folder), cause=error.strerror
+            ) from error
     return folder
 
 

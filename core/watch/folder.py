@@ -12,10 +12,10 @@ from typing import get_args
 import sqlalchemy as sa
 
 from ..errors import UserError
-from ..monitor.files import Analysis, cut_short, open_file
-from ..monitor.folders import Found, Tree
+from ..monitor.files import Analysis, cut_short, failure
+from ..monitor.fingerprints import fingerprint_at
+from ..monitor.folders import Tree
 from ..monitor.readings import Reader
-from ..monitor.saving import fingerprint_at
 from ..monitor.start_time import start_of
 from ..store.database import open_site
 from ..store.lengths import save_longest
@@ -23,6 +23,7 @@ from ..store.recordings import has_recording
 from ..store.source_files import FileState, SourceFile, files_of, forget_files, put_file
 from ..store.sources import Source
 from ..store.spots import site_zone
+from ..vision.disk import Found, open_file
 from ..vision.media import READINGS_PER_S, Photo, open_media
 from ..visits import Recording
 from .link import Link
@@ -118,11 +119,8 @@ class Folder:
                 damage = cut_short(media.read_s) if media.damaged else None
             if Found.at(found.path) != found:
                 return replace(file, state="reading")
-        except UserError as error:
-            return replace(file, state="failed", remark=error)
-        except Exception as error:  # the other files must still get their turn
-            remark = UserError("Reading {file} failed: {cause}", file=file.path, cause=repr(error))
-            return replace(file, state="failed", remark=remark)
+        except Exception as error:
+            return replace(file, state="failed", remark=failure(file.path, error))
         if recording:
             save_longest(self._engine, self._source.spot, recording)
         return replace(file, state="done", remark=damage)

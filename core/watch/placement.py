@@ -12,11 +12,10 @@ import numpy as np
 
 from ..errors import UserError
 from ..language import N_, _, translate
-from ..monitor.files import open_file
-from ..monitor.folders import Found, walk
 from ..monitor.readings import MOST_TURN, Reader
 from ..store.sources import Source, Zone
-from ..vision.media import READINGS_PER_S, Frame, open_media
+from ..vision.disk import Found, walk
+from ..vision.media import READINGS_PER_S, Frame, open_path
 from .sight import is_dark
 from .stream import camera_frames
 
@@ -88,11 +87,7 @@ def _frames(source: Source) -> list[Frame]:
     files = [found for found in walk([Path(source.address.place)]) if isinstance(found, Found)]
     for found in sorted(files, key=lambda found: -found.modified_ns)[:MOST_FILES]:
         # The newest may still be being written.
-        with (
-            contextlib.suppress(UserError),
-            open_file(found.path) as file,
-            open_media(file, found.path.name) as media,
-        ):
+        with contextlib.suppress(UserError), open_path(found.path) as media:
             first = itertools.islice(media.frames(), 0, FILE_S * READINGS_PER_S, 3 * READINGS_PER_S)
             return list(first)
     return []

@@ -6,7 +6,7 @@ import signal
 import sys
 import time
 import traceback
-from multiprocessing.connection import Connection
+from multiprocessing.connection import Connection, wait
 from pathlib import Path
 
 import cv2
@@ -25,7 +25,8 @@ STOP_S = 5.0
 
 # Forked from a server that has loaded the libraries, the processes share that memory.
 _CONTEXT = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
-_CONTEXT.set_forkserver_preload([__name__])
+if sys.platform == "linux":
+    _CONTEXT.set_forkserver_preload([__name__])
 
 
 class Worker:
@@ -40,7 +41,8 @@ class Worker:
 
     @property
     def overdue(self) -> bool:
-        return time.monotonic() > self._due_s and not self.pipe.poll()
+        # Not `poll`, which raises on Windows if the process has just died.
+        return time.monotonic() > self._due_s and not wait([self.pipe], 0)
 
     def listen(self) -> News | None:
         """None once it has ended."""

@@ -34,3 +34,13 @@ def test_a_stopped_file_gives_no_half_result():
     batch = Batch([("sample.mp4", sample_clip())])
     batch.stop()
     assert (batch.results, batch.unfinished) == ([], ["sample.mp4"])
+
+
+def test_a_decoders_own_error_is_named_and_the_rest_go_on(monkeypatch):
+    def out_of_memory(*_arguments):
+        raise MemoryError
+
+    monkeypatch.setattr("core.vision.media.to_rgb", out_of_memory)
+    batch = finished([("a.mp4", sample_clip()), ("b.jpg", jpeg(pair()))])
+    assert list(map(str, batch.failures)) == ["Reading a.mp4 failed: MemoryError()"]
+    assert len(batch.results) == 1

@@ -4,7 +4,8 @@ import time
 import pytest
 
 from core.monitor import folders
-from core.monitor.folders import Found, Tree, no_media, walk
+from core.monitor.folders import Tree, no_media
+from core.vision.disk import Found, walk
 
 
 def put(path, content=b"x", age_s=0):

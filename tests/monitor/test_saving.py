@@ -1,18 +1,34 @@
 import io
+from types import SimpleNamespace
 
 import pytest
 
-from core.monitor import files
+from core.monitor import fingerprints
+from core.monitor.intake import store_files
 from core.monitor.jobs import UnfinishedError
-from core.monitor.saving import store_path
 from core.store.database import open_site
+from core.vision.disk import Found
 from tests.footage import BACKDROP, SMILING, STERN, walk, write_video
 
 NAME = "ch01_20260501093000"
 
 
 def store(reader, path, advance=lambda _share: None):
-    return store_path(open_site(), "Gate", path, None, reader, advance)
+    """As `analyze` does, but read in this process."""
+    here = SimpleNamespace(
+        read=lambda jobs, _: ((job, job.attempt(reader, advance)) for job in jobs)
+    )
+    told = []
+    store_files(
+        open_site(),
+        "Gate",
+        [Found.at(path)],
+        None,
+        here,
+        None,
+        lambda _, result: told.append(result),
+    )
+    return told[0]
 
 
 @pytest.fixture
@@ -37,12 +53,13 @@ def test_two_cameras_that_began_together_both_count(reader, video, stored_visits
 
 
 def test_a_file_that_changes_while_it_is_read_is_left_for_later(reader, video, stored_visits):
-    with video.open("ab", buffering=0) as recorder, pytest.raises(UnfinishedError):
-        store(reader, video, lambda _share: recorder.write(b"\0"))
+    with video.open("ab", buffering=0) as recorder:
+        result = store(reader, video, lambda _share: recorder.write(b"\0"))
+    assert isinstance(result, UnfinishedError)
     assert stored_visits().empty
 
 
 def test_a_large_file_is_known_by_samples_from_end_to_end():
-    content = bytes(files.WHOLE_BYTES + 1)
+    content = bytes(fingerprints.WHOLE_BYTES + 1)
     variants = [content, b"x" + content[1:], content[:-1] + b"x", content + b"\0"]
-    assert len({files.fingerprint(io.BytesIO(variant)) for variant in variants}) == 4
+    assert len({fingerprints.fingerprint(io.BytesIO(variant)) for variant in variants}) == 4

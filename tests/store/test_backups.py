@@ -1,7 +1,7 @@
 import contextlib
 import sqlite3
 import threading
-from pathlib import Path
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 import sqlalchemy as sa
@@ -146,3 +146,28 @@ def test_the_commands_bring_back_a_site_whose_file_is_ruined(
     live.write_bytes(live.read_bytes()[:ruined_from].ljust(live.stat().st_size, b"x"))
     assert "damaged-" in vistapulse("restore", file).stderr
     assert contents(open_site()) == before
+
+
+@pytest.mark.parametrize(
+    ("file", "uri"),
+    [
+        (PurePosixPath("/mnt/a #1?.db"), "file:///mnt/a%20%231%3F.db"),
+        (PureWindowsPath(r"D:\backups\a.db"), "file:///D:/backups/a.db"),
+        (PureWindowsPath(r"\\nas\backups\a.db"), "file:////nas/backups/a.db"),
+    ],
+)
+def test_each_systems_paths_are_spelled_as_sqlite_wants(file, uri):
+    assert backups._read_only_uri(file) == f"{uri}?mode=ro"
+
+
+def test_a_ruined_file_that_cannot_be_moved_is_explained(tmp_path, home, monkeypatch):
+    with site_in(file := tmp_path / "backup.db"):
+        home.mkdir()
+    (home / "vistapulse.db").write_bytes(b"x" * 4096)
+
+    def in_use(*_paths):
+        raise PermissionError(13, "It is in use")
+
+    monkeypatch.setattr(Path, "rename", in_use)
+    with pytest.raises(UserError, match="cannot be moved away: It is in use"):
+        restore(file, home)

@@ -80,3 +80,20 @@ def test_a_missing_database_is_explained_without_the_password(postgres, monkeypa
     with pytest.raises(UserError, match="absent") as refusal:
         open_site()
     assert "secret" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("no_site_yet", ["postgresql"], indirect=True)
+def test_both_ends_notice_a_machine_that_has_lost_power(site):
+    for _use in range(2):  # each ends in a rollback
+        with reading(site) as connection:
+            assert connection.scalar(sa.text("SHOW tcp_keepalives_idle")) == "30"
+            assert connection.scalar(sa.text("SHOW lock_timeout")) == "10min"
+            assert "keepalives_idle=30" in connection.connection.driver_connection.info.dsn
+
+
+def test_running_out_of_connections_is_explained():
+    engine = sa.create_engine(
+        "sqlite://", poolclass=sa.QueuePool, pool_size=1, max_overflow=0, pool_timeout=0
+    )
+    with engine.connect(), pytest.raises(UserError, match="cannot be used"), reading(engine):
+        pass

@@ -28,3 +28,10 @@ def test_a_damaged_model_is_named(tmp_path):
     (tmp_path / "broken.tflite").write_bytes(b"not a model" * 9)
     with pytest.raises(UserError, match=r"broken\.tflite is missing or damaged"):
         Network(tmp_path / "broken.tflite")
+
+
+def test_a_folder_that_cannot_be_made_is_explained(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("VISTAPULSE_MODELS", str(tmp_path / "file" / "models"))
+    with pytest.raises(UserError, match="Nothing can be written"):
+        fetch_face_models()

@@ -127,8 +127,11 @@ def test_visits_outlast_an_absent_database_and_a_kill(site, postgres, camera, lo
     waiting = len(waiting_visits())
     allow_connections(True)
     before = recorded(site)["visits"].sum()
+    allow_connections(False)
     camera.switch_off()
     with watching(log):
+        until(lambda: "Waiting for the database" in log.read_text())
+        allow_connections(True)
         reaches(site, gate="offline")
     assert recorded(site)["visits"].sum() == before + waiting
     assert waiting_visits() == []
