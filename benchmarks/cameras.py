@@ -75,6 +75,10 @@ class Camera:
     def __exit__(self, *_error: object) -> None:
         self.switch_off()
 
+    @property
+    def process(self) -> psutil.Process:
+        return psutil.Process(self._server.pid)
+
     def url(self, name: str) -> str:
         return f"rtsp://admin:{self._password}@127.0.0.1:{self.port}/{name}"
 

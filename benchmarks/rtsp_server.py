@@ -1,12 +1,14 @@
 """GStreamer's RTSP server as a camera on loopback. It runs on the system's Python, which has `gi`.
 
 Arguments: a port, a password for `admin`, and clips made by `cameras.write_clip`, each of which is
-served in a loop under its stem.
+served in a loop under its stem. Addresses with a query, such as `/gate?2`, all join one running
+play of it, which costs the server far less than a play for each.
 """
 
 import itertools
 import pickle
 import sys
+import uuid
 from pathlib import Path
 
 import gi
@@ -20,6 +22,11 @@ PIPELINE = (
     "( appsrc name=clip format=time caps=video/x-{0},stream-format=byte-stream,alignment=au "
     "! rtp{0}pay name=pay0 pt=96 )"
 )
+
+
+class Factory(GstRtspServer.RTSPMediaFactory):
+    def do_gen_key(self, url: GstRtsp.RTSPUrl) -> str:
+        return "together" if url.query else str(uuid.uuid4())
 
 
 def mount(server: GstRtspServer.RTSPServer, clip: Path) -> None:
@@ -36,10 +43,11 @@ def mount(server: GstRtspServer.RTSPServer, clip: Path) -> None:
 
         media.get_element().get_by_name("clip").connect("need-data", push)
 
-    factory, permissions = GstRtspServer.RTSPMediaFactory(), GstRtspServer.RTSPPermissions()
+    factory, permissions = Factory(), GstRtspServer.RTSPPermissions()
     for permission in ("media.factory.access", "media.factory.construct"):
         permissions.add_permission_for_role("admin", permission, True)
     factory.set_permissions(permissions)
+    factory.set_shared(True)
     factory.set_launch(PIPELINE.format(codec))
     factory.connect("media-configure", feed)
     server.get_mount_points().add_factory(f"/{clip.stem}", factory)
