@@ -44,7 +44,7 @@ app = typer.Typer()
 
 
 @app.command()
-def cameras(count: int = 16, seconds: int = 60) -> None:
+def cameras(count: int = 16, seconds: int = 30) -> None:
     """720p at 25 frames a second, four faces in view. Their server shares the computer's cores."""
     with _site() as scratch:
         pipeline, faces = Pipeline(Reader()), []
@@ -53,29 +53,36 @@ def cameras(count: int = 16, seconds: int = 60) -> None:
         ):
             faces.append(len(pipeline.read_frame(Frame(number / READINGS_PER_S, picture)).tracks))
         site, clip = open_site(), write_clip(scratch / "crowd", _crowd(), FPS, kbit=KBIT)
-        names = [shutil.copy(clip, scratch / f"camera{number}").name for number in range(count)]
-        with Camera(*(scratch / name for name in names)) as camera:
+        names = [f"{clip.name}?{number}" for number in range(count)]
+        with Camera(clip) as camera:
             ids = [sources.add_source(site, name, name, camera.address(name)) for name in names]
             with watching(scratch / "log") as watch:
                 until(lambda: all(_is_live(site, name) for name in names), 300)
                 time.sleep(20)  # the start's own load has then been weighed and forgotten
                 family, began = [watch, *watch.children(recursive=True)], time.time()
-                spent = _cpu_s(family)
+                groups = family, [camera.process]
+                spent = np.array([_cpu_s(group) for group in groups])
                 time.sleep(seconds)
-                cores, ended = (_cpu_s(family) - spent) / (time.time() - began), time.time()
+                ended = time.time()
+                cores, serving = ([_cpu_s(group) for group in groups] - spent) / (ended - began)
                 memory_mb = _footprint(watch)["MB"]
         shares, rates = Counter(), []
         for spell in itertools.chain(*(latest_spells(site, key, 1000) for key in ids)):
             inside_s = min(spell.until_ms / 1000, ended) - max(spell.start_ms / 1000, began)
             shares[spell.state] += max(inside_s, 0) / (ended - began) / count
             rates += [spell.remark.values["rate"]] if spell.state == "overloaded" else []
-        recorded = list_recordings(site, None, "", 10_000)
-        per_minute = 60 * recorded["visits"].sum() / recorded["seconds"].sum()
+        # By when they began, since whoever is in view as a camera connects comes on top of the
+        # rate. The span is moved back by a crossing, so that the stop cuts no visit of it short.
+        span_ms = (round((moment - CROSSING_S) * 1000) for moment in (began, ended))
+        begun = sa.select(sa.func.count()).where(schema.visits.c.start_ms.between(*span_ms))
+        with reading(site) as connection:
+            per_minute = 60 * connection.scalar(begun) / (ended - began) / count
     print(f"{count} cameras (target 16), faces read in a frame: {np.mean(faces):.1f}")
     print("time in each state:", ", ".join(f"{k} {v:.0%}" for k, v in (+shares).items()))
     print(f"readings a second when overloaded: {sorted(rates)}")
     print(f"visits a minute at each camera (truly {4 * 60 / CROSSING_S:.0f}): {per_minute:.1f}")
     print(f"cores used: {cores:.2f}, {cores / count:.3f} for each; memory: {memory_mb} MB")
+    print(f"cores used by the cameras' server: {serving:.2f}")
 
 
 @app.command()
