@@ -25,7 +25,7 @@ app = typer.Typer()
 
 
 @app.command()
-def cores(files: int = 12) -> None:
+def cores(files: int = 8) -> None:
     """Wall time of the whole command on so many one-minute 720p recordings."""
     with tempfile.TemporaryDirectory() as scratch:
         folder, seconds = _recordings(Path(scratch), files, 60), []
@@ -42,7 +42,7 @@ def cores(files: int = 12) -> None:
 
 
 @app.command()
-def empty(seconds: int = 30) -> None:
+def empty(seconds: int = 20) -> None:
     """CPU time on scenery encoded as a recorder does it, against decoding every frame of it."""
     reader = Reader()
     with tempfile.TemporaryDirectory() as scratch:

@@ -155,7 +155,7 @@ def soak(minutes: float = 30, postgres: bool = False, small_disk: Path | None = 
 
 
 @app.command()
-def kills(times: int = 10) -> None:
+def kills(times: int = 3) -> None:
     with _site() as scratch, Camera(write_clip(scratch / "gate", crossing(), 10)) as camera:
         site, moments = open_site(), []
         sources.add_source(site, "gate", "gate", camera.address("gate"))

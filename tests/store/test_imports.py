@@ -95,6 +95,7 @@ def test_identical_rows_are_separate_visits_but_overlapping_files_add_only_the_n
     assert bring(site, "visits", HEADER + row * 2) == Imported(2, 0)
     assert bring(site, "visits", HEADER + row * 2) == Imported(0, 2)
     assert bring(site, "visits", HEADER + "GATE,2026/5/1 10:00,Happy\n" * 3) == Imported(1, 2)
+    assert bring(site, "visits", HEADER + "Gate,2026-05-01 10:00,ｈａｐｐｙ.") == Imported(0, 1)
     assert build_report(site).totals.visits == 3
 
 
