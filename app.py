@@ -7,13 +7,13 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.middleware import Middleware
-from streamlit.web.server.server_util import get_display_address, get_url
 
 from core.cli.welcome import check_settings, welcome
 from core.language import _
-from core.ui import gaze_routes, shell, webcam_routes
+from core.ui import gaze_routes, internals, shell, webcam_routes
 from core.ui.access import is_manager, require_manager
 from core.ui.gate import Gate
+from core.ui.navigation import navigate
 from core.ui.seats import require_seat
 
 check_settings()
@@ -44,7 +44,7 @@ def main() -> None:
         ),
         sign_in,
     ]
-    page = shell.navigate(pages)
+    page = navigate(pages, manager)
     if page is spots and not require_manager():
         return
     if manager or page is sign_in or require_seat():
@@ -54,8 +54,8 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
-    address = get_url(get_display_address(st.get_option("server.address")))
-    welcome(address, open_browser=not st.get_option("server.headless"))
+    internals.hush_encoder()
+    welcome(internals.own_address(), open_browser=not st.get_option("server.headless"))
     yield
 
 

@@ -3,41 +3,44 @@
 import streamlit as st
 
 from core.expression import lab
-from core.language import _
-from core.ui import access, lab_bench, lab_results, shell
+from core.language import N_, _
+from core.ui import access, address, lab_bench, lab_results, shell
 
-st.subheader(_("The five-network study"), anchor="study")
-st.markdown(
-    _(
-        "A published experiment on reading tourists' expressions made three claims. We trained its "
-        "five networks on FER2013's original labels to see whether they hold."
-    )
+study_tab, shipped_tab, own_tab = address.tabs(
+    [N_("The five-network study"), N_("The shipped model"), N_("Your own data")]
 )
-lab_results.study_results(lab.shipped_study())
-st.caption(
-    _(
-        "A unit is convolution, batch normalisation and dropout. The paper gives no widths, "
-        "pooling or scores, so those are ours. Each network was trained once: the intervals cover "
-        "the choice of test faces, not the luck of a run. To repeat it: "
-        "`vistapulse model study fer2013.csv`"
+with study_tab:
+    st.markdown(
+        _(
+            "A published experiment on reading tourists' expressions made three claims. We trained "
+            "its five networks on FER2013's original labels to see whether they hold."
+        )
     )
-)
+    lab_results.study_results(lab.shipped_study())
+    st.caption(
+        _(
+            "A unit is convolution, batch normalisation and dropout. The paper gives no widths, "
+            "pooling or scores, so those are ours. Each network was trained once: the intervals "
+            "cover the choice of test faces, not the luck of a run. To repeat it: "
+            "`vistapulse model study fer2013.csv`"
+        )
+    )
 
-st.subheader(_("The shipped model"), anchor="shipped")
-lab_results.model_scores(lab.shipped_evaluation(), "shipped")
-st.caption(
-    _(
-        "These are FER2013's test faces with the cleaner FER+ labels, so the figures cannot be "
-        "compared with the study's. To repeat it: `vistapulse model evaluate fer2013.csv`"
+with shipped_tab:
+    lab_results.model_scores(lab.shipped_evaluation(), "shipped")
+    st.caption(
+        _(
+            "These are FER2013's test faces with the cleaner FER+ labels, so the figures cannot be "
+            "compared with the study's. To repeat it: `vistapulse model evaluate fer2013.csv`"
+        )
     )
-)
 
-st.subheader(_("Your own data"), anchor="data")
-if access.require_manager():
-    source = lab_bench.data_choice()
-    st.markdown(_("**Score a model**"))
-    with shell.errors_shown():
-        lab_bench.scoring(source)
-    st.markdown(_("**Train one of the five**"))
-    with shell.errors_shown():
-        lab_bench.training(source)
+with own_tab:
+    if access.require_manager():
+        source = lab_bench.data_choice()
+        st.markdown(_("**Score a model**"))
+        with shell.errors_shown():
+            lab_bench.scoring(source)
+        st.markdown(_("**Train one of the five**"))
+        with shell.errors_shown():
+            lab_bench.training(source)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.language import _
+from core.ui.address import link, linked
 from core.ui.monitor_camera import show_camera
 from core.ui.monitor_files import show_files
 
@@ -11,12 +12,12 @@ source = st.segmented_control(
     _("Source of pictures"),
     sources,
     format_func=sources.__getitem__,
-    default="camera" if st.query_params.get("source") == "camera" else "files",
+    default=linked("source", list(sources)) or "files",
     key="monitor_source",
     required=True,
     label_visibility="collapsed",
 )
-st.query_params["source"] = source
+link("source", source)
 
 if source == "camera":
     show_camera()

@@ -4,12 +4,27 @@ import streamlit as st
 
 from core.language import _
 from core.satisfaction import wording
-from core.ui import report_changes, report_forms, report_site, report_summary, report_tabs
+from core.ui import (
+    address,
+    changes,
+    report_charts,
+    report_forms,
+    report_site,
+    report_summary,
+    report_tabs,
+)
 from core.ui.shell import plain
 
-report_changes.show_done()
-with st.container(horizontal=True, vertical_alignment="bottom"):
+changes.show_done()
+choices = st.container(horizontal=True, vertical_alignment="bottom")
+with choices:
     shown = report_site.choose_site()
+if shown.real_is_empty and not shown.simulated:
+    st.info(_("Your site has no visits yet. Save a recording to a spot, or import a table."))
+    st.page_link("pages/monitor.py", icon=":material/videocam:")
+    report_forms.imports()
+    st.stop()
+with choices:
     report = report_site.choose_report(shown)
     report_summary.downloads(report)
 
@@ -18,11 +33,6 @@ if shown.simulated:
     st.warning(
         f"{wording.simulated_text()} {start * shown.real_is_empty}", icon=":material/science:"
     )
-elif shown.real_is_empty:
-    st.info(_("Your site has no visits yet. Save a recording to a spot, or import a table."))
-    st.page_link("pages/monitor.py", icon=":material/videocam:")
-    report_forms.imports()
-    st.stop()
 elif shown.site.name:
     st.caption(plain(f"{shown.site.name} · {wording.period_text(report)}"))
 
@@ -33,10 +43,7 @@ with right:
     report_summary.latest_fixes(report)
 report_summary.figures(report)
 
-# Altair takes a second to load, and the answers above need not wait for it.
-from core.ui import report_charts  # noqa: E402
-
-all_spots, one_spot, fixes, notes, survey, imports = report_tabs.tabs()
+all_spots, one_spot, fixes, notes, survey, imports = address.tabs(report_tabs.VIEWS)
 if all_spots.open and report.totals.visits:
     with all_spots:
         report_charts.all_spots(report)

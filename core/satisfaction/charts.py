@@ -54,7 +54,7 @@ def ranking(report: Report) -> Chart:
         base.mark_rule(strokeWidth=3, opacity=0.5).encode(x=across, x2="high:Q", color=colour),
         base.mark_circle(size=90, opacity=1).encode(x="index:Q", color=colour),
         base.mark_text(align="left", dx=6, color=GREY).encode(x="label_at:Q", text="label:N"),
-    ).properties(height=84 + 26 * len(spots))
+    ).properties(height=84 + _row_px(report) * len(spots))
 
 
 def emotions(report: Report, spot: str | None) -> Chart:
@@ -86,12 +86,12 @@ def trend(report: Report, spot: str | None) -> Chart:
     layers = [
         base.mark_area(color=TEAL, opacity=0.18).encode(y=_index("low"), y2="high:Q"),
         base.mark_line(color=TEAL).encode(y="trend:Q"),
-        # A band needs two days in a row. A day on its own has its interval as a bar.
-        alt.Chart(_dated(days[alone]))
-        .mark_rule(color=TEAL, strokeWidth=8, opacity=0.3)
-        .encode(x="day:T", y="low:Q", y2="high:Q"),
         base.mark_circle(color=GREY, size=size).encode(y="index:Q", tooltip=tips),
     ]
+    if (alone & days["trend"].notna()).any():
+        # A band needs two days in a row. A day on its own has its interval as a bar.
+        bars = alt.Chart(_dated(days[alone])).mark_rule(color=TEAL, strokeWidth=8, opacity=0.3)
+        layers.insert(0, bars.encode(x="day:T", y=_index("low"), y2="high:Q"))
     events = [(day, note.note, GREY, 24) for day, _last, note in runs(report.notes)] + [
         (v.fix.day, v.fix.description if spot else v.spot, ORANGE, 8)
         for v in report.verdicts
@@ -116,7 +116,7 @@ def calendar(report: Report) -> Chart:
     cells = _dated(views.by_stretch(report, step))
     rows = _in_order(report.spots["name"])
     return (
-        alt.Chart(cells, height=70 + 24 * max(len(report.names), 3))
+        alt.Chart(cells, height=70 + _row_px(report) * max(len(report.names), 3))
         .mark_rect()
         .encode(
             x=alt.X("day:T", title=None, axis=_day_axis(report)),
@@ -176,7 +176,7 @@ def evidence(report: Report, finding: Finding) -> Chart:
     sides = views.evidence(report, finding).melt("day", var_name="side", value_name="index")
     names = {"subject": wording.subject_text(finding), "reference": wording.reference_text(finding)}
     scale = alt.Scale(domain=[*names.values()], range=[TEAL if finding.gap > 0 else ORANGE, GREY])
-    legend = alt.Legend(orient="top", title=None, labelLimit=220)
+    legend = alt.Legend(orient="top", direction="vertical", title=None, labelLimit=280)
     return (
         alt.Chart(_dated(sides.assign(side=sides["side"].map(names))), height=280)
         .mark_line(point=True)
@@ -190,19 +190,41 @@ def evidence(report: Report, finding: Finding) -> Chart:
 
 
 def agreement(report: Report) -> Chart:
+    spread, few = alt.Scale(zero=False, padding=12), alt.Axis(tickCount=6)
     return (
         alt.Chart(_dated(report.agreement.pairs), height=300)
         .mark_circle(color=TEAL, size=50)
         .encode(
-            x=alt.X("index:Q", title=heading("index"), scale=alt.Scale(zero=False)),
-            y=alt.Y("rating:Q", title=heading("rating"), scale=alt.Scale(zero=False)),
+            x=alt.X("index:Q", title=heading("index"), scale=spread, axis=few),
+            y=alt.Y("rating:Q", title=heading("rating"), scale=spread, axis=few),
             tooltip=_tips("spot", "day", "index", "rating", "answers"),
         )
     )
 
 
-_NAMES = alt.Axis(labelLimit=150, labelOverlap=False, ticks=False, domain=False, labelPadding=6)
+# A long name takes two lines, and keeps its end, which is where such names tend to differ.
+_LINE = r"(test(/[\u2e80-\uffff]/, datum.value) ? 12 : 24)"  # Chinese is twice as wide
+_IS_LONG = f"length(datum.value) > {_LINE}"
+_SPACE = f"lastindexof(slice(datum.value, 0, {_LINE} + 1), ' ')"
+_BREAK = f"({_SPACE} > {_LINE} / 2 ? {_SPACE} : {_LINE})"
+_NAMES = alt.Axis(
+    labelExpr=f"{_IS_LONG} ? [slice(datum.value, 0, {_BREAK}), "
+    f"truncate(trim(slice(datum.value, {_BREAK})), {_LINE}, 'left')] : datum.value",
+    labelOffset=alt.ExprRef(f"{_IS_LONG} ? -6 : 0"),
+    labelLineHeight=12,
+    labelLimit=190,
+    labelOverlap=False,
+    labelFlush=False,
+    labelPadding=6,
+    ticks=False,
+    domain=False,
+)
 _UPRIGHT = alt.Axis(labelAngle=0, labelOverlap=True)
+
+
+def _row_px(report: Report) -> int:
+    """Room for two lines, unless every name is short."""
+    return 26 if all(len(name.encode()) <= 24 for name in report.names) else 32
 
 
 def _bars(counts: pd.DataFrame, across: alt.X) -> Chart:

@@ -102,7 +102,7 @@ def weekday_names(width: str = "abbreviated") -> list[str]:
 
 
 def index_text(value: float | None) -> str:
-    return _("too few") if value is None or isnan(value) else f"{value:+.1f}"
+    return _("too few") if value is None or isnan(value) else f"{value:+z.1f}"
 
 
 def range_text(low: float | None, high: float | None) -> str:
@@ -132,7 +132,7 @@ def simulated_text() -> str:
 def figures(report: Report) -> list[Figure]:
     now, before = report.totals, report.before
 
-    def change(name: str, form: str = "+.1f") -> str | None:
+    def change(name: str, form: str = "+z.1f") -> str | None:
         new, old = getattr(now, name), getattr(before, name)
         return None if None in (new, old) or not before.visits else format(new - old, form)
 

@@ -1,24 +1,22 @@
 """What is checked before Streamlit sees a request. No check looks at the client's address."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
 from urllib.parse import urlsplit
 
-from google.protobuf.message import Message as Proto
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.status import WS_1000_NORMAL_CLOSURE
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from ..access import keys, passes
 from ..errors import UserError
+from .internals import FILES, PAGE_SOCKET, offered_files
 
 DEMO_UPLOAD_MB = 200  # uploads are held in memory
 _MOST_OPEN_FILES = 100_000
-_PAGE_SOCKET = "/_stcore/stream"
+SIGNED_IN_PATH = "/signed-in"
 # Named in config.toml. Streamlit resumes a tab's state only for the role that began it.
 _ROLE = "x-vistapulse-role"
 
@@ -47,14 +45,16 @@ class Gate:
                 receive = _until_signed_out(socket, receive, send)
             else:
                 MutableHeaders(scope=scope)[_ROLE] = "demo"
-                send = self._noting_files(send) if scope["path"] == _PAGE_SOCKET else send
+                send = self._noting_files(send) if scope["path"] == PAGE_SOCKET else send
         await (answer or self._app)(scope, receive, send)
 
     def _own_answer(self, request: HTTPConnection) -> Response | None:
         path = request.scope["path"]
         if "key" in request.query_params:
             return _sign_in(request)
-        if path.startswith("/media/") and path not in self._open_files:
+        if path == SIGNED_IN_PATH:
+            return PlainTextResponse("yes" if from_manager(request) else "no")
+        if path.startswith(FILES) and path not in self._open_files:
             return None if from_manager(request) else Response(status_code=403)
         if request.scope["method"] == "PUT" and not from_manager(request):
             size = request.headers.get("content-length", "")
@@ -64,13 +64,11 @@ class Gate:
 
     def _noting_files(self, send: Send) -> Send:
         async def noting(message: Message) -> None:
-            sent = message.get("bytes") or b""
-            if b"/media/" in sent:
-                for url in _urls(ForwardMsg.FromString(sent)):
-                    self._open_files[url] = None
-                    self._open_files.move_to_end(url)
-                while len(self._open_files) > _MOST_OPEN_FILES:
-                    self._open_files.popitem(last=False)
+            for url in offered_files(message.get("bytes") or b""):
+                self._open_files[url] = None
+                self._open_files.move_to_end(url)
+            while len(self._open_files) > _MOST_OPEN_FILES:
+                self._open_files.popitem(last=False)
             await send(message)
 
         return noting
@@ -87,15 +85,6 @@ def _until_signed_out(socket: HTTPConnection, receive: Receive, send: Send) -> R
         return {"type": "websocket.disconnect", "code": WS_1000_NORMAL_CLOSURE}
 
     return checked
-
-
-def _urls(message: Proto) -> Iterator[str]:
-    for field, value in message.ListFields():
-        if field.name == "url":
-            yield value
-        elif field.message_type:
-            for part in [value] if isinstance(value, Proto) else value:
-                yield from _urls(part) if isinstance(part, Proto) else ()
 
 
 def _from_own_page(socket: HTTPConnection) -> bool:

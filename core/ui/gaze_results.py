@@ -26,6 +26,7 @@ def next_step(sitting: Sitting, camera_on: bool) -> None:
     """Says in one line how things stand, and asks for more samples when they are needed."""
     fitted, samples, bare = sitting.fitted, count(sitting.looks), bare_parts(sitting.looks)
     if not camera_on:
+        st.write(_("Teach a green dot to follow your eyes, then see what a poster draws them to."))
         st.info(_("Start the camera. Its pictures are read in memory and never saved."))
     elif not samples and not sitting.calibration:
         st.info(_("When the hints are ticked, press Calibrate and follow the dots with your eyes."))
@@ -106,9 +107,7 @@ def _trace(points: np.ndarray, **style: object) -> dict[str, object]:
 
 
 def losses(sitting: Sitting) -> None:
-    @st.fragment(run_every=REFRESH_S if sitting.training else None)
-    def live() -> None:
-        shell.choose_language()
+    def draw() -> None:
         run, history = sitting.training, sitting.losses
         if run and run.view().state.ended:
             st.rerun()
@@ -119,7 +118,7 @@ def losses(sitting: Sitting) -> None:
             epochs = max(EPOCHS, -(-len(history) // EPOCHS) * EPOCHS)
             loss_chart(history, lines, key="gaze_loss", epochs=epochs, height=220)
 
-    live()
+    shell.live(draw, REFRESH_S if sitting.training else None)
 
 
 def heat_map(attention: Attention) -> None:

@@ -76,9 +76,7 @@ def training(source: str) -> None:
 
 
 def _watch_training(order: lab.Order, run: Run, busy: bool) -> None:
-    @st.fragment(run_every=REFRESH_S if busy else None)
-    def live() -> None:
-        shell.choose_language()
+    def draw() -> None:
         view = run.view()
         if busy and not view.active:
             st.rerun()
@@ -95,7 +93,7 @@ def _watch_training(order: lab.Order, run: Run, busy: bool) -> None:
                 key = f"lab_{metric}"
                 loss_chart(view.history, lines, key=key, epochs=order.epochs, y_title=title)
 
-    live()
+    shell.live(draw, REFRESH_S if busy else None)
 
 
 def _stage(order: lab.Order, view: View) -> str:
@@ -133,14 +131,12 @@ def scoring(source: str) -> None:
 
 
 def _watch_scoring(run: Run) -> None:
-    @st.fragment(run_every=REFRESH_S)
-    def live() -> None:
-        shell.choose_language()
+    def draw() -> None:
         if not run.view().active:
             st.rerun()
         st.progress(len(run.view().history) / len(CONDITIONS), _("Scoring the model"))
 
     if run.view().active:
-        live()
+        shell.live(draw, REFRESH_S)
     else:
         model_scores(run.wait().result, "scored")

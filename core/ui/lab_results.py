@@ -93,7 +93,7 @@ def _conditions(scores: Evaluation) -> None:
             _("Change, in points"): (
                 "–"
                 if bearing.accuracy is None or name == CLEAN
-                else f"{100 * (bearing.accuracy - clean):+.1f}"
+                else f"{100 * (bearing.accuracy - clean):+z.1f}"
             ),
         }
         for name, bearing in scores.conditions.items()
@@ -127,15 +127,16 @@ def _confusion(scores: Scores, key: str) -> None:
         # See-through, so that the theme's text can be read on it, light or dark.
         "colorscale": [[0, "rgba(42,168,161,0.06)"], [1, "rgba(42,168,161,0.8)"]],
         "showscale": False,
-        "texttemplate": "%{z:.2f}",
+        "texttemplate": "%{z:.0%}",
         "textfont": {"size": 11},
         "hovertemplate": "%{y} → %{x}: %{customdata}<extra></extra>",
         "xgap": 1,
         "ygap": 1,
     }
-    axis = {"fixedrange": True, "showgrid": False}
+    axis = {"fixedrange": True, "showgrid": False, "ticks": "", "tickfont": {"size": 11}}
     layout = {
         "xaxis": axis | {"title": {"text": _("Read as")}},
-        "yaxis": axis | {"title": {"text": _("Labelled as")}, "autorange": "reversed"},
+        "yaxis": axis
+        | {"title": {"text": _("Labelled as"), "standoff": 12}, "autorange": "reversed"},
     }
     live_chart({"data": [cells], "layout": layout}, key=key, height=330)

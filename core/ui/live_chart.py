@@ -12,7 +12,9 @@ import plotly
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
-_SCRIPT = (Path(__file__).parent / "web" / "live_chart.js").read_text(encoding="utf-8")
+from .shell import web_text
+
+_SCRIPT = web_text("live_chart.js")
 # Follows a change of theme, which does not redraw the chart.
 _STYLE = """.live-chart :is(.cartesianlayer, .infolayer) text {
   fill: var(--st-text-color) !important;

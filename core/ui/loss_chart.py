@@ -1,13 +1,4 @@
-"""The one live loss chart. Draw it from a fragment that reruns while the run is active:
-
-@st.fragment(run_every=REFRESH_S if run.view().active else None)
-def live() -> None:
-    shell.choose_language()
-    view = run.view()
-    loss_chart(view.history, {"loss": _("Training"), "val_loss": _("Test")}, key="gaze_loss")
-
-When `view.active` turns false, call `st.rerun()` once, which ends the refreshing.
-"""
+"""The one loss chart. While a run is active, draw it in `shell.live` every `REFRESH_S`."""
 
 import html
 from collections.abc import Mapping, Sequence

@@ -40,13 +40,12 @@ def show_camera() -> None:
         playing = webcam("monitor_camera", on_frame, monitor.end)
     with right:
         refreshing = playing or monitor.busy
-        st.fragment(_show_run, run_every=REFRESH_S if refreshing else None)(
-            monitor, playing, refreshing
+        shell.live(
+            lambda: _show_run(monitor, playing, refreshing), REFRESH_S if refreshing else None
         )
 
 
 def _show_run(monitor: LiveMonitor, playing: bool, refreshing: bool) -> None:
-    shell.choose_language()
     if refreshing and not playing and not monitor.busy:
         st.rerun()
     run = monitor.run

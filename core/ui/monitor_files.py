@@ -48,7 +48,7 @@ def show_files() -> None:
         )
         st.caption(_("Nothing is stored until you save the results to a spot."))
     elif running:
-        _show_progress(batch)
+        shell.live(lambda: _show_progress(batch), REFRESH_S)
     else:
         _show_results(batch)
 
@@ -58,9 +58,7 @@ def _start(batch: Batch) -> None:
     st.rerun()
 
 
-@st.fragment(run_every=REFRESH_S)
 def _show_progress(batch: Batch) -> None:
-    shell.choose_language()
     if st.button(_("Stop analysing"), icon=":material/stop:"):
         batch.stop()
     if not batch.running:

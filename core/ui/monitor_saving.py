@@ -44,7 +44,8 @@ def show_saving(batch: Batch) -> None:
             result.outcome.recording(result.fingerprint, _start(result, text, for_photos, zone))
             for result, text in zip(batch.results, typed, strict=True)
         ]
-        saved = [recording for recording in recordings if save_recording(engine, spot, recording)]
+        with st.spinner(_("Saving…")):
+            saved = [each for each in recordings if save_recording(engine, spot, each)]
         if again := [recording.name for recording in recordings if recording not in saved]:
             names = shell.plain(", ".join(again))
             st.info(

@@ -13,7 +13,7 @@ from ..tables import MAX_MEGABYTES
 from ..training import Run, State, View
 from .regression_session import Session
 from .regression_widgets import guarded, labelled, widget
-from .shell import plain
+from .shell import TABLE_ENDINGS, plain
 
 OWN_TABLE = "own"
 FULL_PACE = 0
@@ -126,7 +126,7 @@ def _upload(state: Session) -> None:
         st.info(plain(text))
     st.file_uploader(
         _("A CSV or XLSX file with a header, and a column of numbers to predict"),
-        ["csv", "tsv", "txt", "xlsx", "xls"],
+        TABLE_ENDINGS,
         key="regression_upload",
         on_change=partial(guarded, read),
         max_upload_size=MAX_MEGABYTES,

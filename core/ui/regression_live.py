@@ -12,20 +12,13 @@ from .live_chart import live_chart
 from .loss_chart import REFRESH_S, loss_chart
 
 HEIGHT = 380
-# The answer's length changes as the network learns, which must not shake the charts below it.
-_STEADY_ANSWER = """<style>
-.st-key-regression_answer { min-height: 3.2rem }
-@media (max-width: 640px) { .st-key-regression_answer { min-height: 8rem } }
-</style>"""
 
 
 def watch(playground: Playground, view: View | None) -> None:
     """`view` is the run as the rest of the page drew it."""
     attempt, was_active = playground.attempt(), bool(view and view.active)
 
-    @st.fragment(run_every=REFRESH_S if was_active else None)
-    def live() -> None:
-        shell.choose_language()
+    def draw() -> None:
         now = attempt.view()
         if was_active and not (now and now.active):
             st.rerun()
@@ -34,8 +27,7 @@ def watch(playground: Playground, view: View | None) -> None:
             _answer(attempt, now)
         _charts(attempt, now, playground.earlier)
 
-    st.html(_STEADY_ANSWER)
-    live()
+    shell.live(draw, REFRESH_S if was_active else None)
 
 
 def _progress(attempt: Attempt, view: View | None) -> None:

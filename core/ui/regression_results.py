@@ -47,7 +47,7 @@ def results(playground: Playground, view: View | None) -> None:
         elif part == "inside":
             (_neurons if network.problem.has_curve else _effects)(network)
         elif part == "what_if":
-            _what_if(network)
+            shell.live(lambda: _what_if(network))
         else:
             _downloads(network, replace(attempt.settled, epochs=len(view.history)))
 
@@ -107,9 +107,7 @@ def _effects(network: Network) -> None:
             live_chart(chart, key=f"regression_effect_{number}", height=220)
 
 
-@st.fragment
 def _what_if(network: Network) -> None:
-    shell.choose_language()
     problem, values = network.problem, explain.typical_row(network.problem)
     left, right = st.columns(2)
     inputs = left.container(horizontal=True)

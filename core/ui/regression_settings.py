@@ -122,6 +122,7 @@ def _columns(playground: Playground, change: Callable[..., None]) -> None:
         lambda features: change(features=tuple(features)),
         **labelled({c: text for c, text in labels.items() if c != recipe.target}),
         placeholder=_("All features"),
+        select_all=False,
         help=_("Leave this empty for all the usable columns."),
     )
 

@@ -8,10 +8,9 @@ import streamlit as st
 
 from ..errors import UserError
 from ..language import N_, _, language, translate
-from ..regression.recipe import (
-    AUTOMATIC,
-)
+from ..regression.recipe import AUTOMATIC
 from .regression_session import session
+from .shell import page_runs
 
 NAMES = {
     "relu": "ReLU",
@@ -44,7 +43,7 @@ def widget(
     # The browser remembers a choice by its text, so each language has widgets of its own.
     key = f"regression_{name}_{language()}"
     # A widget that was off the screen comes back at its lowest value, unless it is told again.
-    run, drawn = st.session_state.get("page_runs", 0), st.session_state.setdefault("drawn_in", {})
+    run, drawn = page_runs(), st.session_state.setdefault("drawn_in", {})
     was_away, drawn[key] = drawn.get(key, run) < run - 1, run
     if was_away or key not in st.session_state or st.session_state[key] != value:
         st.session_state[key] = value

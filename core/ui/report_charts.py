@@ -2,12 +2,14 @@
 
 import streamlit as st
 
+from ..labels import EXPRESSIONS
 from ..language import _
 from ..satisfaction import charts, panels, sheets, views
 from ..satisfaction.panels import Panel
 from ..satisfaction.report import Report
-from .report_site import link, linked
+from .address import link, linked
 from .report_tabs import scroll_if_led_here
+from .shell import NAME_PX
 
 
 def all_spots(report: Report) -> None:
@@ -20,14 +22,15 @@ def all_spots(report: Report) -> None:
         _show(panels.emotions(report, None))
     _show(panels.trend(report, None))
     _show(panels.calendar(report))
-    table = sheets.spots(report)
+    # The files have the counts of each expression too, which would not fit here.
+    table = sheets.spots(report).drop(columns=list(EXPRESSIONS))
     table = sheets.headed(table if report.before.visits else table.drop(columns="index_before"))
     column = st.column_config.NumberColumn
     st.dataframe(
         table,
         hide_index=True,
         placeholder="—",
-        column_config=dict.fromkeys(table.select_dtypes(float), column(format="%.1f"))
+        column_config=dict.fromkeys(table.select_dtypes(float), column(format="%,.1f"))
         | dict.fromkeys(table.select_dtypes(int), column(format="%,d")),
     )
 
@@ -41,7 +44,7 @@ def one_spot(report: Report) -> None:
         report.names,
         report.names.index(linked("focus", report.names) or urgent[0]),
         key=f"focus-{report.names}",
-        width=300,
+        width=NAME_PX,
     )
     link("focus", spot)
     scroll_if_led_here()

@@ -13,11 +13,11 @@ from ..satisfaction import wording
 from ..satisfaction.report import Report
 from ..store import logbook
 from ..store.database import open_site
-from . import report_summary
+from . import report_charts, report_summary
 from .access import require_manager
-from .report_changes import ANY_DAY, changing, confirmed
+from .changes import ANY_DAY, changing, confirmed, say_done
 from .report_site import Shown
-from .shell import plain
+from .shell import NAME_PX, TABLE_ENDINGS, plain
 
 if TYPE_CHECKING:
     from ..store.imports import Kind
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def fixes(shown: Shown, report: Report) -> None:
     with st.form("fix"):
         with st.container(horizontal=True):
-            spot = st.selectbox(_("Spot"), report.names)
+            spot = st.selectbox(_("Spot"), report.names, width=NAME_PX)
             day = st.date_input(_("First day with the change"), _today(shown), **ANY_DAY)
             window = st.selectbox(
                 _("Days before the first verdict"),
@@ -43,7 +43,7 @@ def fixes(shown: Shown, report: Report) -> None:
         if st.form_submit_button(_("Log this fix"), type="primary"):
             with changing():
                 logbook.log_fix(shown.engine, spot or "", day, description, window)
-                st.session_state["done"] = _("The fix is logged.")
+                say_done(_("The fix is logged."))
     for verdict in report.verdicts:
         with st.container(horizontal=True, vertical_alignment="center"):
             with st.container():
@@ -70,7 +70,7 @@ def notes(shown: Shown, report: Report) -> None:
                     raise UserError("Choose the days, then write a note or leave them out.")
                 run = (days[0] + timedelta(n) for n in range((days[-1] - days[0]).days + 1))
                 logbook.note_days(shown.engine, (logbook.DayNote(d, note, left_out) for d in run))
-                st.session_state["done"] = _("The days are noted.")
+                say_done(_("The days are noted."))
     for first, last, each in logbook.runs(shown.site.notes)[::-1]:
         with st.container(horizontal=True, vertical_alignment="center"):
             badge = f":orange-badge[{_('Left out')}]" if each.left_out else ""
@@ -90,11 +90,9 @@ def survey(shown: Shown, report: Report) -> None:
             )
         )
         return
-    from . import report_charts
-
     st.write(plain(wording.agreement_text(report.agreement)))
     report_charts.agreement(report)
-    if confirmed(_("Remove"), _("Remove every spot's ratings in these days"), "ratings"):
+    if confirmed(_("Remove ratings"), _("Remove every spot's ratings in these days"), "ratings"):
         with changing():
             logbook.remove_ratings(shown.engine, report.first, report.last)
 
@@ -117,13 +115,11 @@ def imports() -> None:
             columns=", ".join(f"`{column}`" for column in REQUIRED[kind]),
         )
     )
-    upload = st.file_uploader(
-        _("Table to import"), ["csv", "tsv", "txt", "xlsx", "xls"], max_upload_size=MAX_MEGABYTES
-    )
+    upload = st.file_uploader(_("Table to import"), TABLE_ENDINGS, max_upload_size=MAX_MEGABYTES)
     if st.button(_("Import this file"), type="primary", disabled=upload is None) and upload:
-        with changing(), st.spinner(_("Importing")):
+        with changing(_("Importing")):
             read = partial(read_table, upload.name, upload.getvalue())
-            st.session_state["done"] = str(import_table(open_site(), kind, read, current_profile))
+            say_done(str(import_table(open_site(), kind, read, current_profile)))
 
 
 def _today(shown: Shown) -> date:

@@ -12,7 +12,8 @@ from ..satisfaction.report import Report, build_report, period
 from ..store.database import open_site, scratch_site, site_exists
 from ..store.overview import Overview, overview
 from .access import is_manager, require_manager
-from .report_changes import ANY_DAY
+from .address import link, linked
+from .changes import ANY_DAY
 
 _CHOICES = ("from", "to", "spot", "focus")
 
@@ -73,25 +74,14 @@ def choose_report(shown: Shown) -> Report:
         [name for name in names if name in st.query_params.get_all("spot")],
         key=f"spots-{names}",
         placeholder=_("All spots"),
+        select_all=False,
         width=300,
     )
     link("spot", spots)
-    if shown.simulated:
-        return build_report(shown.engine, first, last, spots, simulated=True)
-    return _report(str(shown.engine.url), shown.site.changes, first, last, spots)
-
-
-def linked(name: str, options: list[str]) -> str | None:
-    """The choice that the address makes, if it is a possible one."""
-    return st.query_params[name] if st.query_params.get(name) in options else None
-
-
-def link(name: str, value: str | list[str] | None) -> None:
-    wanted = [value] if isinstance(value, str) else value or []
-    if not wanted:
-        st.query_params.pop(name, None)
-    elif st.query_params.get_all(name) != wanted:
-        st.query_params[name] = wanted
+    with st.spinner(_("Working out the report…")):
+        if shown.simulated:
+            return build_report(shown.engine, first, last, spots, simulated=True)
+        return _report(str(shown.engine.url), shown.site.changes, first, last, spots)
 
 
 def _linked_days(usual: tuple[date, date]) -> tuple[date, date]:

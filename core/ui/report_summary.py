@@ -6,7 +6,7 @@ import streamlit as st
 
 from ..csv_text import csv_file
 from ..language import _, language, speaking
-from ..satisfaction import files, views, wording
+from ..satisfaction import charts, files, views, wording
 from ..satisfaction.report import Report
 from ..satisfaction.verdicts import Verdict
 from .report_tabs import open_spot
@@ -53,8 +53,6 @@ def findings(report: Report) -> None:
         label = f"{arrow} **{plain(wording.finding_text(finding))}**"
         with st.expander(label, key=f"finding-{number}", on_change="rerun") as opened:
             if opened.open:
-                from ..satisfaction import charts
-
                 st.caption(plain(wording.evidence_text(finding)))
                 st.altair_chart(charts.evidence(report, finding))
                 if finding.spot:

@@ -3,12 +3,10 @@
 import threading
 
 import streamlit as st
-from streamlit.runtime import Runtime
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from ..language import _
 from ..settings import Settings
-from . import shell
+from . import internals, shell
 
 RETRY_S = 5
 
@@ -20,24 +18,20 @@ def require_seat() -> bool:
     """Take a seat, or else say so and wait for one."""
     if _take_seat():
         return True
-    _wait()
+    shell.live(_wait, RETRY_S)
     return False
 
 
 def _take_seat() -> bool:
-    context = get_script_run_ctx()
-    assert context
+    own = internals.tab_id()
     with _lock:
-        runtime = Runtime.instance()
-        _seated.difference_update([tab for tab in _seated if not runtime.is_active_session(tab)])
+        _seated.difference_update([tab for tab in _seated if not internals.is_connected(tab)])
         if len(_seated) < Settings().max_sessions:
-            _seated.add(context.session_id)
-        return context.session_id in _seated
+            _seated.add(own)
+        return own in _seated
 
 
-@st.fragment(run_every=RETRY_S)
 def _wait() -> None:
-    shell.choose_language()
     if _take_seat():
         st.rerun()
     st.info(

@@ -1,17 +1,19 @@
-"""What every page shares: the language switch, and the way users' text and errors are shown."""
+"""What every page shares: its language, its live parts, and how it shows text and errors."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
 
 import streamlit as st
-from streamlit.navigation.page import StreamlitPage
 
 from ..errors import UserError
-from ..language import LANGUAGES, language, set_language
+from ..language import set_language
 
 WEB = Path(__file__).parent / "web"
+TABLE_ENDINGS = ["csv", "tsv", "txt", "xlsx", "xls"]
+NAME_PX = 420  # a box that shows a long name whole
 
 
 def web_text(*names: str) -> str:
@@ -20,35 +22,29 @@ def web_text(*names: str) -> str:
 
 
 def choose_language() -> None:
-    """Follow the switch, else the link, else the browser. Call this first in a fragment too."""
+    """Follow the switch, else the link, else the browser."""
     set_language(st.session_state.get("language") or st.query_params.get("lang", st.context.locale))
 
 
-def navigate(pages: list[StreamlitPage]) -> StreamlitPage:
-    """Draw the menu, the title and the language switch, and give the page that is to run."""
-    # Unless an icon is set before the navigation, the browser fetches the page's from Google.
-    st.set_page_config(page_icon="🏞️", layout="wide")
-    page = st.navigation(pages, position="top")
-    st.set_page_config(page_title=f"{page.title} · VistaPulse")
-    st.html(WEB / "shell.css")
-    if language() == "zh":
-        st.html(WEB / "chinese.css")
-    st.session_state.setdefault("language", language())
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.title(page.title, anchor=False)
-        st.segmented_control(
-            "Language / 语言",
-            LANGUAGES,
-            format_func=LANGUAGES.__getitem__,
-            key="language",
-            required=True,
-            label_visibility="collapsed",
-        )
-    # In the address, the choice survives a reload and travels with a shared link.
-    if "lang" in st.query_params or not (st.context.locale or "en").startswith(language()):
-        st.query_params["lang"] = language()
-    st.session_state["page_runs"] = st.session_state.get("page_runs", 0) + 1
-    return page
+def live(draw: Callable[[], None], every_s: float | None = None) -> None:
+    """Draw a part of the page that runs again without the rest, by itself if `every_s` is given."""
+
+    @st.fragment(run_every=every_s)
+    @wraps(draw)
+    def part() -> None:
+        choose_language()
+        draw()
+
+    part()
+
+
+def count_page_run() -> None:
+    st.session_state["page_runs"] = page_runs() + 1
+
+
+def page_runs() -> int:
+    """How often this tab has run a whole page, any page."""
+    return st.session_state.get("page_runs", 0)
 
 
 def plain(text: object) -> str:

@@ -17,8 +17,8 @@ from ..store.retention import (
     visits_older_than,
 )
 from ..store.spots import LONGEST_NAME, Spot
-from .report_changes import changing, confirmed
-from .shell import plain
+from .changes import changing, confirmed, say_done
+from .shell import NAME_PX, plain
 
 
 def add(engine: sa.Engine) -> None:
@@ -30,21 +30,28 @@ def add(engine: sa.Engine) -> None:
                 spots.add_spot(engine, name)
 
 
-def label(spot: Spot) -> str:
+def manage(engine: sa.Engine, spot: Spot, every: list[Spot]) -> None:
+    with st.expander(_label(spot), key=f"open-{spot.id}", on_change="rerun") as opened:
+        if opened.open:
+            _edit(engine, spot)
+            _merge(engine, spot, every)
+
+
+def _label(spot: Spot) -> str:
     """Its name, with whatever is unusual about it."""
     badges = [_("Archived")] * spot.archived
     badges += [_("Own grouping")] * (spot.grouping != spots.DEFAULT_GROUPING)
     return " ".join([plain(spot.name), *(f":gray-badge[{badge}]" for badge in badges)])
 
 
-def edit(engine: sa.Engine, spot: Spot) -> None:
+def _edit(engine: sa.Engine, spot: Spot) -> None:
     with st.form(f"spot-{spot}", border=False):
-        name = st.text_input(_("Name"), spot.name, max_chars=LONGEST_NAME, width=300)
+        name = st.text_input(_("Name"), spot.name, max_chars=LONGEST_NAME, width=NAME_PX)
         st.caption(
             _("How each expression counts here. Fear on a glass bridge is what people came for.")
         )
         sides = {1: _("positive"), 0: _("neither"), -1: _("negative")}
-        with st.container(horizontal=True, gap="large"):
+        with st.container(horizontal=True, gap="medium"):
             grouping = tuple(
                 st.radio(translate(expression), sides, 1 - side, sides.__getitem__)
                 for expression, side in zip(EXPRESSIONS, spot.grouping, strict=True)
@@ -56,10 +63,10 @@ def edit(engine: sa.Engine, spot: Spot) -> None:
             with changing():
                 changed = replace(spot, name=name, grouping=grouping, archived=archived)
                 spots.change_spot(engine, changed)
-                st.session_state["done"] = _("{name} is saved.", name=name)
+                say_done(_("{name} is saved.", name=name))
 
 
-def merge(engine: sa.Engine, spot: Spot, every: list[Spot]) -> None:
+def _merge(engine: sa.Engine, spot: Spot, every: list[Spot]) -> None:
     others = {other.name: other.id for other in every if other != spot}
     if not others:
         return
@@ -70,7 +77,7 @@ def merge(engine: sa.Engine, spot: Spot, every: list[Spot]) -> None:
             None,
             key=f"into-{spot.id}",
             placeholder=_("Another spot"),
-            width=300,
+            width=NAME_PX,
         )
         if into is None:
             return
@@ -95,9 +102,9 @@ def site(engine: sa.Engine) -> None:
                 ),
             )
         if st.form_submit_button(_("Save site"), type="primary"):
-            with changing(), st.spinner(_("Counting days in this time zone")):
+            with changing(_("Counting days in this time zone")):
                 spots.change_site(engine, name, zone)
-                st.session_state["done"] = _("{name} is saved.", name=name or zone)
+                say_done(_("{name} is saved.", name=name or zone))
 
 
 def retention(engine: sa.Engine) -> None:
@@ -108,7 +115,7 @@ def retention(engine: sa.Engine) -> None:
             SHORTEST_DAYS,
             LONGEST_DAYS,
             None,
-            placeholder=_("Now {days:,}", days=current) if current else _("Now for good"),
+            placeholder=_("Now {days:,}", days=current) if current else _("Now no limit"),
             help=_("Older visits are deleted, and their days leave the report."),
             key=f"retention-{current}",
             width=300,

@@ -1,18 +1,16 @@
 """A source's placement check, and the zones that are drawn on its snapshot."""
 
 import base64
-from pathlib import Path
 
 import sqlalchemy as sa
 import streamlit as st
 
 from ..language import N_, _, translate
 from ..store.sources import Source, set_zones
-from .report_changes import changing
-from .shell import errors_shown
+from .changes import changing, say_done
+from .shell import errors_shown, web_text
 
-_WEB = Path(__file__).parent / "web"
-_SCRIPT, _STYLE = ((_WEB / name).read_text(encoding="utf-8") for name in ("zones.js", "zones.css"))
+_SCRIPT, _STYLE = web_text("zones.js"), web_text("zones.css")
 _FAULTS = {"small": N_("too small"), "turned": N_("turned away"), "blurred": N_("not clear")}
 
 
@@ -60,4 +58,4 @@ def check(engine: sa.Engine, source: Source) -> None:
     if drawn := mount(key=f"zones-{source.id}", data=data, on_drawn_change=lambda: None).drawn:
         with changing():
             set_zones(engine, source.id, drawn["zones"])
-            st.session_state["done"] = _("The zones are saved.")
+            say_done(_("The zones are saved."))

@@ -9,7 +9,8 @@ import streamlit as st
 from ..language import N_, _, translate
 from ..store.recordings import list_recordings, move_recordings, remove_recordings
 from ..store.spots import Spot, site_zone
-from .report_changes import ANY_DAY, changing, confirmed
+from .changes import ANY_DAY, changing, confirmed
+from .shell import NAME_PX
 
 # The filters reach the rest.
 MOST_LISTED = 1000
@@ -26,7 +27,7 @@ def choose(engine: sa.Engine, spots: list[Spot]) -> pd.DataFrame:
     """The rows that are ticked."""
     ids = {spot.name: spot.id for spot in spots}
     with st.container(horizontal=True):
-        spot = st.selectbox(_("Spot"), ids, None, placeholder=_("All spots"), width=300)
+        spot = st.selectbox(_("Spot"), ids, None, placeholder=_("All spots"), width=NAME_PX)
         name = st.text_input(_("File name contains"), width=300)
     table = list_recordings(engine, ids.get(spot or ""), name, MOST_LISTED)
     if table.empty:
@@ -36,14 +37,19 @@ def choose(engine: sa.Engine, spots: list[Spot]) -> pd.DataFrame:
     listed = table.assign(
         kind=table["kind"].map(_KINDS).map(translate),
         start=table["start"].dt.strftime("%Y-%m-%d %H:%M:%S"),
-        seconds=[str(timedelta(seconds=round(seconds))) for seconds in table["seconds"]],
+        seconds=table["seconds"].map(_length),
     )
     headings = {"id": None, "name": _("File"), "kind": _("Kind"), "spot": _("Spot")}
-    headings |= {"start": _("Began"), "seconds": _("Length"), "visits": _("Visits")}
+    headings |= {"start": _("Began"), "seconds": _("Length")}
+    visits = st.column_config.NumberColumn(_("Visits"), format="%,d")
     # Ticks are positions, so they must not outlive the list that they were made in.
     key = f"recordings-{hash(tuple(zip(table['id'], table['spot'], table['start'], strict=True)))}"
     ticked = st.dataframe(
-        listed, hide_index=True, column_config=headings, on_select="rerun", key=key
+        listed,
+        hide_index=True,
+        column_config=headings | {"visits": visits},
+        on_select="rerun",
+        key=key,
     )
     if len(table) == MOST_LISTED:
         st.caption(_("These are the last {count:,}. Filter to find others.", count=MOST_LISTED))
@@ -78,3 +84,8 @@ def change(engine: sa.Engine, chosen: pd.DataFrame, spots: list[Spot]) -> None:
         if confirmed(_("Remove"), question, "recordings"):
             with changing():
                 remove_recordings(engine, ids)
+
+
+def _length(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes // 60:,}:{minutes % 60:02}:{rest:02}"

@@ -16,8 +16,8 @@ from ..store.source_files import files_of, give_time
 from ..store.sources import Source
 from ..store.spots import LONGEST_NAME, site_zone, spot_names
 from . import spots_placement, spots_status
-from .report_changes import changing, confirmed
-from .shell import plain
+from .changes import changing, confirmed, say_done
+from .shell import NAME_PX, plain
 
 MOST_FILES = 500
 _KINDS: dict[Kind, str] = {
@@ -27,10 +27,12 @@ _KINDS: dict[Kind, str] = {
 }
 
 
-def add(engine: sa.Engine) -> None:
+def add(engine: sa.Engine, is_first: bool) -> None:
     # A new key closes and empties the form, so that no password lingers in it.
     turn = st.session_state.get("sources-saved", 0)
-    with st.expander(_("Add a camera or folder"), icon=":material/add:", key=f"add-source-{turn}"):
+    with st.expander(
+        _("Add a camera or folder"), is_first, icon=":material/add:", key=f"add-source-{turn}"
+    ):
         kind = st.segmented_control(
             _("Kind"),
             _KINDS,
@@ -101,6 +103,7 @@ class _Fields:
                 spots.index(source.spot) if source else None,
                 placeholder=_("Choose a spot, or type a new name"),
                 accept_new_options=True,
+                width=NAME_PX,
             )
         self._typed = self._address()
         hours = source.hours if source else Hours()
@@ -115,6 +118,7 @@ class _Fields:
                 selection_mode="multi",
                 default=hours.weekdays,
                 format_func=days.__getitem__,
+                wrap=True,
             )
 
     def values(self) -> tuple[str, str, Address, Hours]:
@@ -165,7 +169,7 @@ def _files(engine: sa.Engine, source: Source) -> None:
                 if st.form_submit_button(_("Read this file"), type="primary"):
                     with changing():
                         give_time(engine, source.id, path, parse_start(typed, site_zone(engine)))
-                        st.session_state["done"] = _("{file} will be read shortly.", file=path)
+                        say_done(_("{file} will be read shortly.", file=path))
     if failed := files_of(engine, source.id, ["failed"], MOST_FILES):
         rows = [{_("Cannot be read"): str(file.remark)} for file in failed]
         st.dataframe(rows, hide_index=True)
@@ -176,4 +180,4 @@ def _files(engine: sa.Engine, source: Source) -> None:
 
 def _saved(name: str | None) -> None:
     st.session_state["sources-saved"] = st.session_state.get("sources-saved", 0) + 1
-    st.session_state["done"] = _("{name} is saved.", name=name)
+    say_done(_("{name} is saved.", name=name))

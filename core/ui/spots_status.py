@@ -25,9 +25,12 @@ _COLOURS = {"live": "green", "overloaded": "orange", "dark": "orange", "frozen":
 _COLOURS |= dict.fromkeys(["offline", "unstored", "unwatched"], "red")
 
 
-@st.fragment(run_every=REFRESH_S)
 def board(engine: sa.Engine) -> None:
-    shell.choose_language()
+    with st.container(key="board"):
+        shell.live(lambda: _board(engine), REFRESH_S)
+
+
+def _board(engine: sa.Engine) -> None:
     if not is_manager():  # any more, since a fragment goes on without its page
         st.rerun()
     # A full disk cannot be told so through the database.
@@ -75,12 +78,11 @@ def _row(engine: sa.Engine, source: Source, status: Status, zone: ZoneInfo) -> d
                 failed=counts.get("failed", 0),
             )
         )
+    colour = _COLOURS.get(status.state, "gray")
     return {
         _("Name"): plain(source.name),
         _("Spot"): plain(source.spot),
-        _(
-            "State"
-        ): f":{_COLOURS.get(status.state, 'gray')}-badge[{translate(STATES[status.state])}]",
+        _("State"): f":{colour}-badge[{translate(STATES[status.state])}]",
         _("Since"): plain(_local(status.since_ms, zone)) if status.since_ms else "",
         _("Details"): " ".join(map(plain, details)),
     }

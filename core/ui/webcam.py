@@ -1,21 +1,20 @@
 """The browser's camera: through streamlit-webrtc, or over a socket where that cannot connect."""
 
-import contextlib
 from collections.abc import Callable
+from typing import Any
 
 import av
 import streamlit as st
 from streamlit_webrtc import Translations, VideoHTMLAttributes, webrtc_streamer
-from streamlit_webrtc.config import MediaTrackConstraints
-from streamlit_webrtc.webrtc import SignallingTimeoutError
 
 from ..language import _
 from ..settings import Settings
-from .shell import web_text
+from . import internals
+from .shell import page_runs, web_text
 from .webcam_relay import LONGEST_SIDE_PX, Relay
 from .webcam_routes import PATH
 
-_WISHES: MediaTrackConstraints = {"width": 640, "height": 480}
+_WISHES: Any = {"width": 640, "height": 480}
 _VIDEO = VideoHTMLAttributes(autoPlay=True, muted=True, playsInline=True, style={"width": "100%"})
 _JS = web_text("webcam_relay.js", "webcam.js")
 _CSS, _HTML = web_text("webcam.css"), web_text("webcam.html")
@@ -63,14 +62,14 @@ def webcam(
         "token": relay.token,
     }
     ice_servers = [server.model_dump(exclude_none=True) for server in Settings().ice_servers]
-    _forget_run_count(key)
+    _keep_unless_left(key)
     with st.container(key="webcam", gap=None):
         mount = st.components.v2.component(
             "webcam", html=_HTML, css=_CSS, js=_JS, isolate_styles=False
         )
         relayed = mount(key=f"{key}_relayed", data=data, on_playing_change=lambda: None)
         # When the server gets no answer from its ICE servers, the script above takes over.
-        with contextlib.suppress(SignallingTimeoutError):
+        with internals.ignoring_silent_ice_servers():
             webrtc_streamer(
                 key=key,
                 # Without a list, even an empty one, Google's STUN server is contacted.
@@ -85,14 +84,9 @@ def webcam(
     return bool(relayed.playing or st.session_state[key].state.playing)
 
 
-def _forget_run_count(key: str) -> None:
-    """streamlit-webrtc takes a fragment's runs for a visit to another page, and drops the camera.
-
-    So it is left its count only after a real visit elsewhere. This is the one use of a private
-    name of that library, whose version is bound for it.
-    """
+def _keep_unless_left(key: str) -> None:
+    """Let streamlit-webrtc drop the camera only after a real visit to another page."""
     state = st.session_state
-    page_run = state.get("page_runs", 0)
-    if page_run - state.get(f"{key}_page_run", 0) <= 1 and key in state:
-        state[key]._last_rendered_run_count = None
-    state[f"{key}_page_run"] = page_run
+    if page_runs() - state.get(f"{key}_page_run", 0) <= 1 and key in state:
+        internals.forget_run_count(state[key])
+    state[f"{key}_page_run"] = page_runs()

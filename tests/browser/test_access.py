@@ -122,15 +122,7 @@ def test_a_password_lets_another_manager_in_until_it_is_changed(dashboard, open_
     set_password("another long phrase", "another long phrase")
     expect(page.get_by_text("The password is set")).to_be_visible()
     # The tab that was left open starts afresh, without the manager's pictures.
-    fill(other.get_by_placeholder("Not known"), "2026-05-02 09:00")
-    with other.expect_websocket():
-        other.keyboard.press("Enter")
-    # Once it has reconnected, Streamlit may wait for the next click before it draws again.
-    for _ in range(120):
-        other.get_by_role("link", name="Expression monitor").click()
-        other.wait_for_timeout(500)
-        if other.get_by_role("link", name="Sign in").is_visible():
-            break
+    expect(other.get_by_role("link", name="Sign in")).to_be_visible()
     expect(other.get_by_text("With no file at hand")).to_be_visible()
     click(other.get_by_role("link", name="Spots"))
     expect(other.get_by_text(SHUT)).to_be_visible()

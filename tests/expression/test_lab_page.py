@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.gestures import button, choose, fill, press
+from tests.gestures import button, choose, click, fill, press
 
 
 def test_the_lab_opens_on_results_then_trains_stops_resumes_and_scores(
@@ -11,9 +11,12 @@ def test_the_lab_opens_on_results_then_trains_stops_resumes_and_scores(
     page = open_browser()
     page.goto(f"{dashboard}/lab")
     expect(page.get_by_text("Deeper is better")).to_be_visible()
-    expect(page.locator(".heatmaplayer .hm")).to_have_count(6)
+    expect(page.locator(".heatmaplayer .hm")).to_have_count(5)
+    click(page.get_by_role("tab", name="The shipped model"))
     expect(page.get_by_text("Back-light")).to_be_visible()
+    expect(page.get_by_role("tabpanel")).not_to_contain_text(re.compile(r"-0\.0(?!\d)"))
 
+    click(page.get_by_role("tab", name="Your own data"))
     press(page, "Train")
     expect(page.get_by_text("First name the file or folder.")).to_be_visible()
     fill(

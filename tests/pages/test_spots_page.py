@@ -18,12 +18,19 @@ def labelled(widgets, label):
     return next(widget for widget in widgets if widget.label == label)
 
 
+def opened_on(view):
+    page = AppTest.from_file(PAGE, default_timeout=60)
+    page.query_params["view"] = view
+    return page
+
+
 def test_spots_are_added_once_and_the_site_is_named():
-    page = AppTest.from_file(PAGE, default_timeout=60).run()
+    page = opened_on("All spots").run()
     for name in ("Gate", "gate"):
         labelled(page.text_input, "New spot").set_value(name)
         labelled(page.button, "Add spot").click().run()
     assert "already" in page.error[0].value
+    page = opened_on("Site").run()
     labelled(page.text_input, "Site name").set_value("West Lake")
     labelled(page.selectbox, "Time zone").set_value("Asia/Kolkata")
     labelled(page.button, "Save site").click().run()
@@ -37,7 +44,7 @@ def test_a_recording_is_moved_and_a_spot_regrouped_then_merged(dashboard, open_b
     save_recording(site, "Bridge", recording("happy"))
     save_recording(site, "Gate", recording(*["fear"] * 5))
     page = open_browser(viewport={"width": 1366, "height": 1500})
-    page.goto(f"{dashboard}/spots")
+    page.goto(f"{dashboard}/spots?view=What+was+analysed")
 
     expect(page.get_by_text("Tick recordings")).to_be_visible()
     expect(page.get_by_test_id("glide-cell-1-0")).to_be_attached()
@@ -48,6 +55,7 @@ def test_a_recording_is_moved_and_a_spot_regrouped_then_merged(dashboard, open_b
     expect(page.get_by_text("Tick recordings")).to_be_visible()
     assert build_report(site).spots["visits"].tolist() == [6, 0]
 
+    click(page.get_by_role("tab", name="All spots"))
     click(page.get_by_test_id("stExpander").get_by_text("Bridge"))
     click(page.get_by_role("radiogroup", name="fear").get_by_text("positive"))
     click(page.get_by_role("button", name="Save spot"))

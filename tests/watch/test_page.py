@@ -1,9 +1,7 @@
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from streamlit.testing.v1 import AppTest
 
 from benchmarks.cameras import PASSWORD, until, watching
 from core.store.addresses import Address
@@ -14,9 +12,7 @@ from core.store.source_files import SourceFile, files_of, put_file
 from core.store.sources import add_source, all_sources
 from tests.gestures import choose, click, fill, press, settle
 from tests.made_up import recording
-from tests.pages.test_spots_page import labelled
-
-PAGE = Path(__file__).parents[2] / "pages" / "spots.py"
+from tests.pages.test_spots_page import labelled, opened_on
 
 
 def test_a_manager_adds_a_camera_draws_a_zone_and_sees_its_state(
@@ -24,7 +20,7 @@ def test_a_manager_adds_a_camera_draws_a_zone_and_sees_its_state(
 ):
     page = open_browser(viewport={"width": 1366, "height": 1500})
     page.goto(f"{dashboard}/spots")
-    click(page.get_by_text("Add a camera or folder"))
+    click(page.get_by_role("tab", name="Cameras and folders"))
     form = page.get_by_test_id("stExpander")
     fill(form.get_by_role("textbox", name="Name", exact=True), "*North* gate")
     choose(form, "Spot", "Gate")
@@ -65,7 +61,7 @@ def test_a_file_is_given_its_time(tmp_path):
     site = open_site()
     key = add_source(site, "nvr", "Gate", Address("folder", str(tmp_path)))
     put_file(site, key, SourceFile("clip.mp4", "1 1", "needs_time"))
-    page = AppTest.from_file(PAGE, default_timeout=60)
+    page = opened_on("Cameras and folders")
     for typed in ("", "yesterday", "2026-05-01 09:30"):
         page.session_state[f"source-{key}"] = True
         if typed:
@@ -79,7 +75,7 @@ def test_a_file_is_given_its_time(tmp_path):
 def test_a_retention_period_says_what_it_deletes_before_it_does():
     site = open_site()
     save_recording(site, "Gate", recording("happy", "sad", start="2020-05-01T10:00+08:00"))
-    page = AppTest.from_file(PAGE, default_timeout=60).run()
+    page = opened_on("Site").run()
     labelled(page.number_input, "Days to keep visits").set_value(90).run()
     assert retention_days(site) is None
     labelled(page.button, "Delete visits after 90 days, for good (now: 2)").click().run()

@@ -7,6 +7,7 @@ from typing import Any
 
 import streamlit as st
 
+from ..language import _
 from .shell import errors_shown, plain
 
 # Streamlit would allow only ten years either way, and a recorder that lost power restarts in 1970.
@@ -18,10 +19,11 @@ ANY_DAY: dict[str, Any] = {
 
 
 @contextmanager
-def changing() -> Iterator[None]:
+def changing(doing: str | None = None) -> Iterator[None]:
     """Redraw the page after a change, or else say why not and draw the rest of it."""
     with errors_shown():
-        yield
+        with st.spinner(doing or _("Saving…")):
+            yield
         st.rerun()
 
 
@@ -29,6 +31,10 @@ def confirmed(label: str, question: str, key: str) -> bool:
     """A second click, for what cannot be undone."""
     with st.popover(label, key=f"ask-{key}"):
         return st.button(question, type="primary", key=f"yes-{key}")
+
+
+def say_done(message: str) -> None:
+    st.session_state["done"] = message
 
 
 def show_done() -> None:
