@@ -176,7 +176,7 @@ def evidence(report: Report, finding: Finding) -> Chart:
     sides = views.evidence(report, finding).melt("day", var_name="side", value_name="index")
     names = {"subject": wording.subject_text(finding), "reference": wording.reference_text(finding)}
     scale = alt.Scale(domain=[*names.values()], range=[TEAL if finding.gap > 0 else ORANGE, GREY])
-    legend = alt.Legend(orient="top", direction="vertical", title=None, labelLimit=280)
+    legend = alt.Legend(orient="top", direction="vertical", title=None, labelLimit=220)
     return (
         alt.Chart(_dated(sides.assign(side=sides["side"].map(names))), height=280)
         .mark_line(point=True)
@@ -211,7 +211,7 @@ _NAMES = alt.Axis(
     labelExpr=f"{_IS_LONG} ? [slice(datum.value, 0, {_BREAK}), "
     f"truncate(trim(slice(datum.value, {_BREAK})), {_LINE}, 'left')] : datum.value",
     labelOffset=alt.ExprRef(f"{_IS_LONG} ? -6 : 0"),
-    labelLineHeight=12,
+    labelLineHeight=13,
     labelLimit=190,
     labelOverlap=False,
     labelFlush=False,
@@ -224,7 +224,7 @@ _UPRIGHT = alt.Axis(labelAngle=0, labelOverlap=True)
 
 def _row_px(report: Report) -> int:
     """Room for two lines, unless every name is short."""
-    return 26 if all(len(name.encode()) <= 24 for name in report.names) else 32
+    return 26 if all(len(name.encode()) <= 24 for name in report.names) else 34
 
 
 def _bars(counts: pd.DataFrame, across: alt.X) -> Chart:

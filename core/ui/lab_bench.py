@@ -135,6 +135,10 @@ def _watch_scoring(run: Run) -> None:
         if not run.view().active:
             st.rerun()
         st.progress(len(run.view().history) / len(CONDITIONS), _("Scoring the model"))
+        if st.button(_("Stop scoring"), icon=":material/stop:"):
+            run.stop()
+            del st.session_state["lab_scoring"]
+            st.rerun()
 
     if run.view().active:
         shell.live(draw, REFRESH_S)

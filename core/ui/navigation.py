@@ -12,6 +12,7 @@ STREAMLITS_TEXTS = [
     *(N_("Drag and drop files here"), N_("File must be {size} or smaller.")),
     *(N_("{kind} files are not allowed."), N_("Press Enter to apply")),
     *(N_("Press Enter to submit form"), N_("No results"), N_("Add: {name}")),
+    *(N_("Date range"), N_("Select...")),
     *(N_("Past Week"), N_("Past Month"), N_("Past 3 Months"), N_("Past 6 Months")),
     *(N_("Past Year"), N_("Past 2 Years"), N_("System"), N_("Light"), N_("Print")),
     *(N_("Record screen"), N_("Fullscreen"), N_("Close fullscreen"), N_("Show data")),

@@ -50,7 +50,8 @@ def choose_site() -> Shown:
     # Each browser has its own copy, so that anyone may try logging a fix.
     key = f"demo-{language()}"
     if key not in st.session_state:
-        st.session_state[key] = scratch_site(like=_demo(date.today(), language()))
+        with st.spinner(_("Working out the report…")):
+            st.session_state[key] = scratch_site(like=_demo(date.today(), language()))
     return Shown(st.session_state[key], overview(st.session_state[key]), True, empty and manager)
 
 

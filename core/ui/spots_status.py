@@ -81,8 +81,8 @@ def _row(engine: sa.Engine, source: Source, status: Status, zone: ZoneInfo) -> d
     colour = _COLOURS.get(status.state, "gray")
     return {
         _("Name"): plain(source.name),
-        _("Spot"): plain(source.spot),
         _("State"): f":{colour}-badge[{translate(STATES[status.state])}]",
+        _("Spot"): plain(source.spot),
         _("Since"): plain(_local(status.since_ms, zone)) if status.since_ms else "",
         _("Details"): " ".join(map(plain, details)),
     }

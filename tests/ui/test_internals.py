@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import av
 import pytest
+from aiortc.codecs.base import EncoderConfig
 from aiortc.codecs.vpx import Vp8Encoder
 from streamlit_webrtc import WebRtcStreamerContext, WebRtcStreamerState
 from streamlit_webrtc.webrtc import SignallingTimeoutError
@@ -36,5 +37,5 @@ def test_a_webcams_encoder_starts_without_a_warning():
     frame.pts, frame.time_base = 0, Fraction(1, 25)
     with warnings.catch_warnings(record=True, action="always") as heard:
         internals.hush_encoder()
-        Vp8Encoder().encode(frame)
+        Vp8Encoder().encode(frame, config=EncoderConfig(max_payload_size=1200))
     assert heard == []

@@ -27,7 +27,7 @@ def test_a_manager_adds_a_camera_draws_a_zone_and_sees_its_state(
     fill(form.get_by_role("textbox", name="Address"), camera.url("gate"))
     click(form.get_by_role("button", name="Add paused").first)
     board = page.get_by_test_id("stTable")
-    expect(board).to_contain_text("*North* gateGatePaused")
+    expect(board).to_contain_text("*North* gatePausedGate")
 
     click(page.get_by_role("button", name="Check placement"))
     expect(page.get_by_text("large, sharp and frontal enough")).to_be_visible()
