@@ -202,17 +202,18 @@ def agreement(report: Report) -> Chart:
     )
 
 
-# A long name takes two lines, and keeps its end, which is where such names tend to differ.
+# A long name takes two lines where rows have room, and keeps its end, where names tend to differ.
 _LINE = r"(test(/[\u2e80-\uffff]/, datum.value) ? 12 : 24)"  # Chinese is twice as wide
-_IS_LONG = f"length(datum.value) > {_LINE}"
+_WRAPS = f"length(datum.value) > {_LINE} && height / length(domain('y')) >= 28"
 _SPACE = f"lastindexof(slice(datum.value, 0, {_LINE} + 1), ' ')"
 _BREAK = f"({_SPACE} > {_LINE} / 2 ? {_SPACE} : {_LINE})"
 _NAMES = alt.Axis(
-    labelExpr=f"{_IS_LONG} ? [slice(datum.value, 0, {_BREAK}), "
-    f"truncate(trim(slice(datum.value, {_BREAK})), {_LINE}, 'left')] : datum.value",
-    labelOffset=alt.ExprRef(f"{_IS_LONG} ? -6 : 0"),
+    labelExpr=f"{_WRAPS} ? [slice(datum.value, 0, {_BREAK}), "
+    f"truncate(trim(slice(datum.value, {_BREAK})), {_LINE}, 'left')] "
+    f": truncate(datum.value, 1.5 * {_LINE}, 'center')",
+    labelOffset=alt.ExprRef(f"{_WRAPS} ? -6 : 0"),
     labelLineHeight=13,
-    labelLimit=190,
+    labelLimit=240,
     labelOverlap=False,
     labelFlush=False,
     labelPadding=6,
