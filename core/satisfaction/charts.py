@@ -13,7 +13,7 @@ from ..store.logbook import runs
 from ..store.tallies import DWELL_EDGES_S
 from . import views, wording
 from .findings import Finding
-from .report import Report
+from .report import ONE_DAY, Report
 from .sheets import heading
 
 # Each is legible on white and on black.
@@ -248,7 +248,7 @@ def _index(column: str) -> alt.Y:
 
 
 def _days(report: Report) -> alt.X:
-    ends = [_local(day) for day in (report.days[0] - 1, report.days[-1] + 1)]
+    ends = [_local(day) for day in (report.days[0] - ONE_DAY, report.days[-1] + ONE_DAY)]
     return alt.X("day:T", title=None, axis=_day_axis(report), scale=alt.Scale(domain=ends))
 
 

@@ -21,6 +21,7 @@ from .intervals import estimate, index_of
 from .scores import Daily, Hourly, Scorer, ratio
 from .verdicts import WINDOWS_BEFORE, Verdict, judge
 
+ONE_DAY = np.timedelta64(1, "D")
 DEFAULT_DAYS = 28
 # Three years. The work grows with the days asked for, whether or not they have data.
 LONGEST_DAYS = 1096
@@ -67,7 +68,7 @@ class Report:
 
     @property
     def days(self) -> np.ndarray:
-        return np.arange(np.datetime64(self.first), np.datetime64(self.last) + 1)
+        return np.arange(self.first, self.last + timedelta(1), ONE_DAY, "datetime64[D]")
 
 
 def period(site: Overview, first: date | None, last: date | None) -> tuple[date, date]:

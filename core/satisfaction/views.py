@@ -8,7 +8,7 @@ from ..labels import EXPRESSIONS
 from ..store.tallies import DWELL_EDGES_S
 from .findings import Finding
 from .intervals import Estimates, estimate, index_of
-from .report import Report
+from .report import ONE_DAY, Report
 from .scores import Daily, Hourly, ratio
 
 # A week holds each weekday once, so the trend does not ripple with them.
@@ -62,7 +62,7 @@ def by_stretch(report: Report, days: int) -> pd.DataFrame:
         {
             "spot": np.array(report.names, object)[spots],
             "day": report.days[starts[runs]],
-            "until": report.days[starts[runs]] + days,
+            "until": report.days[starts[runs]] + days * ONE_DAY,
             "visits": visits[spots, runs].astype(int),
             "index": index_of(readable, points)[spots, runs],
         }
