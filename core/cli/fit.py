@@ -29,9 +29,6 @@ def fit(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """Train the playground's default network, and print its errors in the target's units."""
-    from rich.console import Console
-    from rich.progress import track
-
     from ..language import _
     from ..regression.dataset import cars, from_table
     from ..regression.job import TRAINER
@@ -40,6 +37,7 @@ def fit(
     from ..regression.verdict import errors_table, figure, verdict
     from ..tables import read_table_file
     from ..training import warm
+    from .progress import counted
 
     warm(TRAINER)
     dataset = from_table(read_table_file(table)) if table else cars()
@@ -54,14 +52,7 @@ def fit(
         features=", ".join(problem.features),
     )
     print(title, *problem.notices(), sep="\n", file=sys.stderr)
-    console = Console(stderr=True)
-    for epoch in track(
-        range(recipe.epochs),
-        _("Epoch"),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    ):
+    for epoch in counted(range(recipe.epochs), _("Epoch")):
         run.wait_for_epochs(epoch + 1)
     history = run.wait().history
     if as_json:

@@ -26,26 +26,18 @@ def gaze(
     """
     import numpy as np
     import pandas as pd
-    from rich.console import Console
-    from rich.progress import track
 
     from ..csv_text import csv_text
     from ..gaze.estimator import MIN_DOTS, fit
     from ..gaze.eyes import EyeFinder
     from ..gaze.stills import features_in, read_dots
+    from .progress import counted
 
     paths, dots = read_dots(calibration)
-    finder, console = EyeFinder(), Console(stderr=True)
+    finder = EyeFinder()
 
     def read(files: list[Path]) -> Iterator[tuple[int, np.ndarray]]:
-        shown = track(
-            files,
-            _("Reading eyes"),
-            console=console,
-            transient=True,
-            disable=not console.is_terminal,
-        )
-        for row, path in enumerate(shown):
+        for row, path in enumerate(counted(files, _("Reading eyes"))):
             if (features := features_in(path, finder)) is None:
                 print(_("No face was found in {file}.", file=path), file=sys.stderr)
             else:

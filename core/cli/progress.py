@@ -1,13 +1,17 @@
 """Progress bars and messages, on standard error."""
 
 import sys
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
 from ..errors import UserError
 from ..language import _
+
+T = TypeVar("T")
 
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
@@ -23,6 +27,11 @@ def progress_bar() -> Progress:
         redirect_stdout=sys.stdout.isatty(),  # or a printed line would run into the bar
         disable=not console.is_terminal,
     )
+
+
+def counted(things: Sequence[T], text: str) -> Iterator[T]:
+    with progress_bar() as bar:
+        yield from bar.track(things, description=text)
 
 
 def remark(path: Path, remarks: list[str]) -> None:

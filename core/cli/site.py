@@ -11,7 +11,7 @@ from typing import Annotated, Literal
 import typer
 
 from ..errors import UserError
-from ..language import set_language
+from ..language import _, set_language
 
 commands = typer.Typer()
 
@@ -47,8 +47,10 @@ def import_(what: Literal["visits", "fixes", "survey"], file: Path) -> None:
     from ..store.database import open_site
     from ..store.imports import import_table
     from ..tables import read_table_file
+    from .progress import console
 
-    done = import_table(open_site(), what, partial(read_table_file, file), current_profile)
+    with console.status(_("Importing")):
+        done = import_table(open_site(), what, partial(read_table_file, file), current_profile)
     print(done, file=sys.stderr)
 
 

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 
 from ..errors import UserError
 from . import schema
-from .database import open_site, reading, site_in, site_url, writing
+from .database import insert_plain, open_site, reading, site_in, site_url, writing
 
 _MARK = b"VPbk"  # SQLite's application id, which tells a backup from files that must not be lost
 _MARK_AT, _JOURNAL_AT, _WAL = 68, 18, 2  # from the header of SQLite's file format
@@ -69,7 +69,10 @@ def _copy(source: sa.Connection, target: sa.Connection) -> None:
     for table in schema.metadata.sorted_tables:
         rows = source.execute(table.select(), execution_options={"yield_per": _CHUNK_ROWS})
         for chunk in rows.partitions():
-            target.execute(table.insert(), [row._asdict() for row in chunk])
+            if table is schema.visits:
+                insert_plain(target, table, chunk)
+            else:
+                target.execute(table.insert(), [row._asdict() for row in chunk])
 
 
 @contextlib.contextmanager

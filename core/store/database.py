@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
@@ -98,6 +98,14 @@ def writing(engine: sa.Engine) -> Iterator[sa.Connection]:
             _revision(connection)
         connection.execute(schema.site.update().values(changes=schema.site.c.changes + 1))
         yield connection
+
+
+def insert_plain(connection: sa.Connection, table: sa.Table, rows: Iterable[Sequence]) -> None:
+    """Whole rows of numbers and text, straight through the driver: three times as fast."""
+    names = table.c.keys()
+    marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(names))
+    statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({marks})"
+    connection.exec_driver_sql(statement, list(map(tuple, rows)))
 
 
 def digest(*parts: object) -> int:

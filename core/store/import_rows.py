@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from ..errors import UserError
 from ..tables import Table
 from ..tables.dates import instants
-from .database import digest
+from .database import digest, insert_plain
 from .spots import clean_spot_name
 
 # Well inside both databases' limits on the parameters of one statement.
@@ -77,12 +77,7 @@ def new_rows(connection: sa.Connection, table: sa.Table, rows: pd.DataFrame) -> 
 
 
 def insert_rows(connection: sa.Connection, table: sa.Table, rows: pd.DataFrame) -> None:
-    """Straight through the driver, which is three times as fast as a dictionary for each row."""
-    names = table.c.keys()
-    marks = ", ".join(["?" if connection.dialect.name == "sqlite" else "%s"] * len(names))
-    statement = f"INSERT INTO {table.name} ({', '.join(names)}) VALUES ({marks})"
     rows = rows.sort_values("id")
     for at in range(0, len(rows), _CHUNK_ROWS):
-        chunk = rows.iloc[at : at + _CHUNK_ROWS][names].astype(object)
-        values = chunk.where(chunk.notna(), None).to_numpy().tolist()
-        connection.exec_driver_sql(statement, list(map(tuple, values)))
+        chunk = rows.iloc[at : at + _CHUNK_ROWS][table.c.keys()].astype(object)
+        insert_plain(connection, table, chunk.where(chunk.notna(), None).to_numpy().tolist())
