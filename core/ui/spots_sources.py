@@ -33,7 +33,7 @@ def add(engine: sa.Engine, is_first: bool) -> None:
     with st.expander(
         _("Add a camera or folder"), is_first, icon=":material/add:", key=f"add-source-{turn}"
     ):
-        kind = st.segmented_control(
+        kind = st.pills(
             _("Kind"),
             _KINDS,
             default="network",
