@@ -18,7 +18,9 @@ from .inputs import SCALES, SPOTS, write_inputs
 from .report_speed import build
 
 IDLE = "!!document.querySelector('[data-test-script-state=notRunning]')"
-PROGRESS = "!!document.querySelector('[data-testid^=stSpinner], [data-testid=stProgress]')"
+PROGRESS = """(!!document.querySelector('[data-testid^=stSpinner], [data-testid=stProgress]')
+  || document.getAnimations().some((bar) => bar.animationName == "working"
+                                     && bar.effect.getComputedTiming().progress > 0))"""
 POINTS = "document.querySelector('.st-key-regression_mse .live-chart')?.data?.[0].x.length"
 
 
@@ -78,10 +80,11 @@ def monitor(page: Page, folder: Path) -> None:
 
 
 def lab(page: Page, folder: Path) -> None:
-    click(page, "link", "Model lab", shows("Train one of the five"))
+    click(page, "link", "Model lab", f"{shows('Deeper is better')} && {IDLE}")
+    click(page, "tab", "Your own data", shows("Train one of the five"))
     page.get_by_label("Labelled faces").fill(str(folder / "faces"))
     page.keyboard.press("Enter")
-    click(page, "button", "Score", "document.querySelectorAll('.heatmaplayer .hm').length == 7")
+    click(page, "button", "Score", "!!document.querySelector('[class*=st-key-scored] .hm')")
 
 
 def playground(page: Page, folder: Path) -> None:
@@ -97,7 +100,7 @@ def playground(page: Page, folder: Path) -> None:
 def tour(page: Page, address: str, folder: Path) -> None:
     report(page, address, folder)
     monitor(page, folder)
-    click(page, "link", "Spots", shows("Save site"))
+    click(page, "link", "Spots", shows("Add spot"))
     page.get_by_label("New spot").fill("Simulated gate")
     click(page, "button", "Add spot", f"{shows('Simulated gate')} && {IDLE}")
     lab(page, folder)

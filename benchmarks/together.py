@@ -18,7 +18,7 @@ def main(folder: Path) -> None:
     build(SPOTS)
     with serve(folder / "log") as (address, _server), browsers(folder) as launch:
         webcam, lab = launch(webcam_pictures(), fps=30), launch()
-        lab.goto(f"{address}/lab")
+        lab.goto(f"{address}/lab?view=Your+own+data")
         for label, text in (("Labelled faces", str(folder / "faces")), ("Epochs", "500")):
             lab.get_by_label(label).first.fill(text)
             lab.keyboard.press("Enter")

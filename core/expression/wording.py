@@ -29,8 +29,8 @@ def outcome_words(verdict: Verdict) -> str:
 def comparison_sentences(verdict: Verdict) -> list[str]:
     return [
         _(
-            "Model {model} against model {other}: {value:+.1f} points "
-            "(95% interval {low:+.1f} to {high:+.1f}).",
+            "Model {model} against model {other}: {value:+z.1f} points "
+            "(95% interval {low:+z.1f} to {high:+z.1f}).",
             model=comparison.model,
             other=comparison.other,
             value=100 * comparison.gain.value,

@@ -29,7 +29,7 @@ def calendar(report: Report) -> Panel | None:
     """One spot or one day would only repeat the trend or the ranking."""
     if min(len(report.names), report.totals.days) < 2 or report.spots["index"].isna().all():
         return None
-    return Panel(_("Index by spot and day"), charts.calendar(report))
+    return Panel(_("Index by spot and date"), charts.calendar(report))
 
 
 def emotions(report: Report, spot: str | None) -> Panel:

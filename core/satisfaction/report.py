@@ -68,7 +68,7 @@ class Report:
 
     @property
     def days(self) -> np.ndarray:
-        return np.arange(self.first, self.last + timedelta(1), ONE_DAY, "datetime64[D]")
+        return np.datetime64(self.first) + ONE_DAY * np.arange((self.last - self.first).days + 1)
 
 
 def period(site: Overview, first: date | None, last: date | None) -> tuple[date, date]:

@@ -15,6 +15,10 @@ SMALLEST_FACE_PX = 20  # below this, stones and leaves pass for faces
 # recall at 97% precision on every other photo of the benchmark.
 ENOUGH_EVIDENCE = 0.86
 PRESENCE_WEIGHT = 0.02
+# Badges, buttons and collars pass for small faces. Nobody farther off can be seen through a chest,
+# so one under half its owner's size counts only if the mesh is sure, as of a baby in arms.
+CHEST_CENTRE, CHEST_REACH = np.array([0, 1.75]), np.array([1, 1.25])  # in the owner's face widths
+PLAIN_PRESENCE = 5.0
 SMALLEST_TILE_PX = 360
 MOST_TILES_ACROSS = 6  # every tile is a chance of a false face, so large photos get larger tiles
 WIDEST_WINDOW = 1.7  # the detector wants room round a face, even one that fills the picture
@@ -45,7 +49,10 @@ class FaceFinder:
         late = self.confirm(picture, large, CLOSER_LOOK)
         sure = [row for row in range(len(late)) if self.presence(picture, late[[row]]) > 0]
         faces = (faces + late[sure]).merged()
-        return faces[faces.sizes >= SMALLEST_FACE_PX]
+        real = faces.sizes >= SMALLEST_FACE_PX
+        for row in np.flatnonzero(_on_a_chest(faces)):
+            real[row] &= self.presence(picture, faces[[row]]) > PLAIN_PRESENCE
+        return faces[real]
 
     def confirm(self, picture: np.ndarray, candidates: Faces, widths: float = CLOSE_LOOK) -> Faces:
         """Look closely at each candidate, and return the real ones as that look placed them."""
@@ -63,6 +70,12 @@ class FaceFinder:
 
     def presence(self, picture: np.ndarray, face: Faces) -> float:
         return self._mesh.fit(picture, face.centres[0], face.sizes[0], face.rolls_deg[0]).presence
+
+
+def _on_a_chest(faces: Faces) -> np.ndarray:
+    offsets = (faces.centres[:, None] - faces.centres) / faces.sizes[:, None]
+    inside = (np.abs(offsets - CHEST_CENTRE) < CHEST_REACH).all(axis=2)
+    return (inside & (2 * faces.sizes[:, None] < faces.sizes)).any(axis=1)
 
 
 def is_likely_face(two_scores: float, presence: float) -> bool:

@@ -1,9 +1,11 @@
 import cv2
 import numpy as np
 import pytest
+from matplotlib.cbook import get_sample_data
+from skimage.data import astronaut
 
 from core.monitor.pipeline import FIXTURE, GLIMPSE, Pipeline
-from core.monitor.sample import landscape
+from core.monitor.sample import landscape, paste
 from core.vision.faces import Faces
 from core.vision.media import Frame
 from core.vision.search import Search
@@ -22,6 +24,20 @@ def noisy(pictures):
     rng = np.random.default_rng(0)
     grains = rng.normal(0, 4, (7, *BACKDROP.shape))
     return ((p + grains[n % 7]).clip(0, 255).astype(np.uint8) for n, p in enumerate(pictures))
+
+
+@pytest.mark.parametrize("quality", [75, 90, 95])
+def test_a_collar_or_a_badge_is_no_second_face(reader, quality):
+    hopper = cv2.imread(get_sample_data("grace_hopper.jpg", asfileobj=False), cv2.IMREAD_COLOR_RGB)
+    for portrait in (astronaut(), cv2.resize(hopper, None, fx=3, fy=3)):
+        saved = cv2.imencode(".jpg", portrait[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, quality])[1]
+        assert len(photo_visits(reader, cv2.imdecode(saved, cv2.IMREAD_COLOR_RGB))) == 1
+
+
+def test_a_small_clear_face_held_before_a_chest_counts(reader):
+    picture = cv2.resize(astronaut(), None, fx=2, fy=2)
+    paste(picture, cv2.resize(STERN, (140, 140)), 450, 600)
+    assert len(photo_visits(reader, picture)) == 2
 
 
 def test_each_face_in_a_photo_is_a_visit(reader):
