@@ -50,7 +50,7 @@ class FaceFinder:
         sure = [row for row in range(len(late)) if self.presence(picture, late[[row]]) > 0]
         faces = (faces + late[sure]).merged()
         real = faces.sizes >= SMALLEST_FACE_PX
-        for row in np.flatnonzero(_on_a_chest(faces)):
+        for row in np.flatnonzero(_on_a_chest(faces)).tolist():
             real[row] &= self.presence(picture, faces[[row]]) > PLAIN_PRESENCE
         return faces[real]
 
