@@ -6,14 +6,16 @@ from core.language import _
 from core.ui.address import link, linked
 from core.ui.monitor_camera import show_camera
 from core.ui.monitor_files import show_files
+from core.ui.shell import choice
 
 sources = {"files": _("Photos and videos"), "camera": _("Webcam")}
-source = st.segmented_control(
+first = linked("source", list(sources)) or "files"
+source = choice(
+    st.segmented_control,
     _("Source of pictures"),
     sources,
-    format_func=sources.__getitem__,
-    default=linked("source", list(sources)) or "files",
-    key="monitor_source",
+    "monitor_source",
+    first,
     required=True,
     label_visibility="collapsed",
 )

@@ -240,3 +240,8 @@ def test_what_the_product_writes_is_read_back_unchanged(rows):
     table = read_table("t", csv_file(written), ["spot", "value"])
     assert table.cells["spot"].tolist() == written["spot"].tolist()
     assert table.numbers("value").tolist() == written["value"].tolist()
+
+
+def test_empty_rows_below_a_table_count_towards_no_limit(monkeypatch):
+    monkeypatch.setattr("core.tables.limits.MAX_ROWS", 500)
+    assert len(read_table("t.csv", b"a,b\n1,2\n" + b",\r\n" * 1000).cells) == 1

@@ -25,7 +25,8 @@ def csv_rows(name: str, content: bytes) -> tuple[str, int, Iterator[Row]]:
     text = decoded.unicode_markup or ""
     if "\0" in text:
         raise no_table(name)
-    count = (text.count("\n") or text.count("\r")) - PREVIEW_ROWS
+    end = len(text.rstrip(',;\t\r\n "'))  # a spreadsheet may write a million empty rows below
+    count = (text.count("\n", 0, end) or text.count("\r", 0, end)) - PREVIEW_ROWS
     check_shape(name, count, 1)
     file = io.TextIOWrapper(
         io.BytesIO(decoded.detector.markup), decoded.original_encoding, "replace", newline=""

@@ -36,4 +36,4 @@ def open_tab(views: Sequence[str], view: str) -> None:
 
 
 def _key(views: Sequence[str]) -> str:
-    return f"view-{views[0]}-{language()}"
+    return f"view-{views}-{language()}"

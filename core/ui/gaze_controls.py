@@ -9,7 +9,7 @@ from ..gaze.sitting import Sitting
 from ..language import _, translate
 from .gaze_link import Link
 from .gaze_results import METHODS, error_metric
-from .shell import errors_shown
+from .shell import choice, errors_shown
 
 state = st.session_state
 
@@ -44,16 +44,15 @@ def calibration(sitting: Sitting, camera_on: bool) -> None:
         for method in METHODS:
             error_metric(sitting, method)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        state.setdefault("gaze_method", sitting.method)
         names = {method: translate(name) for method, name in METHODS.items()}
-        st.segmented_control(
+        sitting.method = choice(
+            st.segmented_control,
             _("The dot follows"),
             names,
-            format_func=names.__getitem__,
-            key="gaze_method",
+            "gaze_method",
+            sitting.method,
             required=True,
         )
-        sitting.method = state["gaze_method"]
         st.button(
             _("Train the classic network"),
             on_click=errors_shown()(sitting.train),
@@ -78,7 +77,9 @@ def load(sitting: Sitting) -> None:
 
 def attention_test(link: Link, camera_on: bool) -> int:
     """For how many seconds the picture is to be shown."""
-    st.write(_("See what a poster, sign or map draws the eye to. Calibrate first."))
+    st.write(_("See what a poster, sign or map draws the eye to."))
+    if not link.sitting.fitted:
+        st.caption(_("Calibrate first."))
     upload = st.file_uploader(_("Your own picture"), max_upload_size=MAX_POSTER_MB)
     if (upload and upload.file_id) != state.get("gaze_poster"):
         link.poster, state["gaze_poster"] = built_in_poster(), None

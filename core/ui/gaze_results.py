@@ -83,7 +83,10 @@ def accuracy_map(accuracy: Accuracy, method: Method) -> None:
             mode="markers+text" if len(dots) <= 12 else "markers",
             marker={"symbol": "cross", "size": 11, "color": GREY},
             text=[f"{error:.0f} px" for error in errors_px],
-            textposition="top center",
+            # On the side away from the guess, whose mark would cover it.
+            textposition=[
+                "bottom center" if above else "top center" for above in guesses[:, 1] < dots[:, 1]
+            ],
         ),
         _trace(guesses, name=_("Gaze read"), mode="markers", marker={"size": 11, "color": colour}),
     ]

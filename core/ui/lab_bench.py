@@ -43,17 +43,12 @@ def training(source: str) -> None:
     order, run = bench.training or (None, None)
     view = run.view() if run else None
     busy = bool(view and view.active)
-    st.session_state.setdefault("lab_number", order.number if order else 1)
     st.session_state.setdefault("lab_epochs", order.epochs if order else STUDY_EPOCHS)
     titles = {number: model_title(number) for number in DESIGNS}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        number = st.selectbox(
-            _("Network"),
-            titles,
-            format_func=titles.__getitem__,
-            key="lab_number",
-            disabled=busy,
-            width=380,
+        last = order.number if order else 1
+        number = shell.choice(
+            st.selectbox, _("Network"), titles, "lab_number", last, disabled=busy, width=380
         )
         epochs = st.number_input(
             _("Epochs"), 1, MOST_EPOCHS, key="lab_epochs", disabled=busy, width=140
@@ -115,9 +110,7 @@ def scoring(source: str) -> None:
     models |= {str(folder): model_title(n) for n, folder in lab.trained_models().items()}
     models[""] = _("Another, made by “vistapulse model train”")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        model = st.selectbox(
-            _("Model"), models, format_func=models.__getitem__, key="lab_model", width=380
-        )
+        model = shell.choice(st.selectbox, _("Model"), models, "lab_model", str(SHIPPED), width=380)
         folder = model or st.text_input(_("The model's folder"), key="lab_folder", width=380)
         start = st.button(_("Score"), type="primary")
     if start:

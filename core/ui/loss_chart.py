@@ -80,7 +80,8 @@ def loss_figure(
     return {
         "data": traces,
         "layout": {
-            "xaxis": {"title": {"text": _("Epoch")}, "range": [0, last_epoch], "fixedrange": True},
+            "xaxis": {"title": {"text": _("Epoch")}, "range": [0, last_epoch], "fixedrange": True}
+            | {"dtick": 1 if last_epoch < 8 else None},
             "yaxis": y_axis | {"fixedrange": True},
             "showlegend": True,
             "hovermode": "x unified",

@@ -109,7 +109,9 @@ def _show_results(batch: Batch) -> None:
         on_click="ignore",
         icon=":material/download:",
     )
-    if not batch.is_sample:
+    if batch.is_sample:
+        st.caption(_("The sample cannot be saved. Analyse a file of your own to begin your site."))
+    else:
         show_saving(batch)
 
 

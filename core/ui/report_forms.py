@@ -17,7 +17,7 @@ from . import report_charts, report_summary
 from .access import require_manager
 from .changes import ANY_DAY, changing, confirmed, say_done
 from .report_site import Shown
-from .shell import NAME_PX, TABLE_ENDINGS, plain
+from .shell import NAME_PX, TABLE_ENDINGS, choice, plain
 
 if TYPE_CHECKING:
     from ..store.imports import Kind
@@ -105,9 +105,7 @@ def imports() -> None:
     from ..tables import MAX_MEGABYTES, read_table
 
     names: dict[Kind, str] = {"visits": _("Visits"), "fixes": _("Fixes"), "survey": _("Survey")}
-    kind = st.radio(
-        _("The file holds"), names, format_func=names.__getitem__, horizontal=True, key="holds"
-    )
+    kind: Kind = choice(st.radio, _("The file holds"), names, "holds", "visits", horizontal=True)
     st.caption(
         _(
             "A CSV file or workbook with the columns {columns}. It goes into your own site, and "

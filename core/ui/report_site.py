@@ -11,6 +11,7 @@ from ..satisfaction.demo import demo_site
 from ..satisfaction.report import Report, build_report, period
 from ..store.database import open_site, scratch_site, site_exists
 from ..store.overview import Overview, overview
+from . import shell
 from .access import is_manager, require_manager
 from .address import link, linked
 from .changes import ANY_DAY
@@ -33,13 +34,14 @@ def choose_site() -> Shown:
     empty = not (real and real.extent)
     usual = "demo" if empty else "real"
     names = {"real": _("Your site"), "demo": _("Demo site")}
-    choice = st.segmented_control(
+    first = linked("site", list(names)) or usual
+    choice = shell.choice(
+        st.segmented_control,
         _("Site"),
         names,
-        default=linked("site", list(names)) or usual,
-        format_func=names.__getitem__,
+        f"site-{usual}",
+        first,
         required=True,
-        key=f"site-{usual}",
         on_change=_forget_choices,
     )
     link("site", choice if choice != usual else None)

@@ -1,15 +1,18 @@
 """What every page shares: its language, its live parts, and how it shows text and errors."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from ..errors import UserError
 from ..language import set_language
+
+T = TypeVar("T")
 
 WEB = Path(__file__).parent / "web"
 TABLE_ENDINGS = ["csv", "tsv", "txt", "xlsx", "xls"]
@@ -36,6 +39,16 @@ def live(draw: Callable[[], None], every_s: float | None = None) -> None:
         draw()
 
     part()
+
+
+def choice(
+    draw: Callable[..., Any], label: str, names: Mapping[T, str], key: str, first: T, **extra: Any
+) -> T:
+    """One of `names`. The browser knows it by its text, so it is told again in a new language."""
+    state = st.session_state
+    if key not in state or state.get(f"{key}-names") != names:
+        state[key], state[f"{key}-names"] = state.get(key, first), names
+    return draw(label, list(names), format_func=names.__getitem__, key=key, **extra)
 
 
 def count_page_run() -> None:

@@ -17,7 +17,7 @@ from ..store.sources import Source
 from ..store.spots import LONGEST_NAME, site_zone, spot_names
 from . import spots_placement, spots_status
 from .changes import changing, confirmed, say_done
-from .shell import NAME_PX, plain
+from .shell import NAME_PX, choice, plain
 
 MOST_FILES = 500
 _KINDS: dict[Kind, str] = {
@@ -33,14 +33,8 @@ def add(engine: sa.Engine, is_first: bool) -> None:
     with st.expander(
         _("Add a camera or folder"), is_first, icon=":material/add:", key=f"add-source-{turn}"
     ):
-        kind = st.pills(
-            _("Kind"),
-            _KINDS,
-            default="network",
-            format_func={kind: translate(name) for kind, name in _KINDS.items()}.__getitem__,
-            required=True,
-            key="source-kind",
-        )
+        kinds = {kind: translate(name) for kind, name in _KINDS.items()}
+        kind = choice(st.pills, _("Kind"), kinds, "source-kind", next(iter(kinds)), required=True)
         with st.form(f"new-{kind}-{turn}", border=False):
             fields = _Fields(engine, kind, None)
             row = st.container(horizontal=True)

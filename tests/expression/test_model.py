@@ -5,6 +5,8 @@ import pytest
 
 from core.errors import UserError
 from core.expression.classifier import Classifier
+from core.expression.data import DataSet
+from core.expression.evaluation import evaluate
 from core.expression.facts import WEIGHTS_FILE
 from core.expression.fer import load_fer
 from core.expression.lab import shipped_evaluation
@@ -26,6 +28,12 @@ def test_the_shipped_model_scores_what_the_lab_shows(shared):
     assert scores.accuracy.value == pytest.approx(shown.accuracy.value, abs=0.003)
     assert scores.accuracy.value >= 0.83
     assert scores.called_unreadable < 0.03
+
+
+def test_the_shipped_model_is_never_scored_on_faces_that_it_learnt_from(shared):
+    learnt = load_fer(shared / "fer2013").training[:50]
+    with pytest.raises(UserError, match="no faces that are new"):
+        evaluate(SHIPPED, DataSet("learnt", learnt, learnt, learnt), lambda: None)
 
 
 def test_a_folder_without_a_model_is_named(tmp_path):
