@@ -29,7 +29,7 @@ def shows(text: str) -> str:
 
 
 def until(page: Page, condition: str) -> None:
-    page.wait_for_function(condition, polling=25, timeout=600_000)
+    page.wait_for_function(condition, polling=25, timeout=120_000)
 
 
 def timed(page: Page, name: str, action: Callable[[], object], done: str) -> None:
@@ -84,7 +84,7 @@ def lab(page: Page, folder: Path) -> None:
     click(page, "tab", "Your own data", shows("Train one of the five"))
     page.get_by_label("Labelled faces").fill(str(folder / "faces"))
     page.keyboard.press("Enter")
-    click(page, "button", "Score", "!!document.querySelector('[class*=st-key-scored] .hm')")
+    click(page, "button", "Score", "document.body.innerText.includes('faces rightly')")
 
 
 def playground(page: Page, folder: Path) -> None:

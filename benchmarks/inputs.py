@@ -31,7 +31,8 @@ def write_inputs(folder: Path, scale: int) -> None:
     for label, name in enumerate(EXPRESSIONS):
         (folder / "faces" / name).mkdir(parents=True)
         for number, face in enumerate(faces.pixels[faces.labels == label][: 40 * scale]):
-            cv2.imwrite(str(folder / "faces" / name / f"{number}.png"), face)
+            # Mirrored, since a model is never scored on the very faces that it learnt from.
+            cv2.imwrite(str(folder / "faces" / name / f"{number}.png"), cv2.flip(face, 1))
 
 
 def repeat(clip: Path, path: Path, times: int) -> None:

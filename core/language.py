@@ -1,5 +1,7 @@
 """English and Simplified Chinese. The English text is the key into the gettext catalogues."""
 
+import locale
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -19,6 +21,11 @@ def language() -> str:
 def set_language(tag: str | None) -> None:
     """Choose this thread's language from `zh-CN`, or Windows's `Chinese_China`; else English."""
     _language.set("zh" if (tag or "").lower().startswith(("zh", "chinese")) else "en")
+
+
+def terminal_language() -> str:
+    """Windows sets neither variable."""
+    return os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.getlocale()[0] or "en"
 
 
 @contextmanager

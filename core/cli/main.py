@@ -9,9 +9,8 @@ from pathlib import Path
 import typer
 
 from ..errors import UserError
-from ..language import set_language
+from ..language import set_language, terminal_language
 from . import backups, fit, gaze, media, model, site, watch
-from .welcome import check_settings, terminal_language
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 for module in (media, watch, site, backups, gaze, fit):
@@ -38,7 +37,10 @@ def main() -> None:
     set_language(terminal_language())
     # File names from another system may be in any encoding.
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    check_settings()
+    if "--help" not in sys.argv:  # loading the settings takes longer than all of the help
+        from .welcome import check_settings
+
+        check_settings()
     try:
         app()
     except UserError as error:

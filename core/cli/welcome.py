@@ -1,7 +1,5 @@
 """Prints the managers' link when the dashboard starts, and opens it."""
 
-import locale
-import os
 import sys
 import threading
 import webbrowser
@@ -10,13 +8,8 @@ from pydantic import ValidationError
 
 from ..access import keys, passes
 from ..errors import UserError
-from ..language import _, speaking
+from ..language import _, speaking, terminal_language
 from ..settings import Settings
-
-
-def terminal_language() -> str:
-    """Windows sets neither variable."""
-    return os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.getlocale()[0] or "en"
 
 
 def check_settings() -> None:

@@ -1,6 +1,13 @@
 import pytest
 
 
+def test_help_loads_no_heavy_library(vistapulse, monkeypatch):
+    monkeypatch.setenv("PYTHONPROFILEIMPORTTIME", "1")
+    loaded = {line.rpartition("|")[2].strip() for line in vistapulse("--help").stderr.splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "pydantic", "sqlalchemy", "streamlit"}
+
+
 @pytest.mark.parametrize(
     ("name", "value"),
     [

@@ -14,6 +14,11 @@ from core.expression.scores import score
 from core.settings import SHIPPED
 
 
+@pytest.fixture(scope="module")
+def fer(shared):
+    return load_fer(shared / "fer2013")
+
+
 def test_the_shipped_facts_and_scores_belong_to_the_shipped_weights():
     profile = Classifier().profile
     digest = hashlib.sha256((SHIPPED / WEIGHTS_FILE).read_bytes()).hexdigest()
@@ -21,8 +26,8 @@ def test_the_shipped_facts_and_scores_belong_to_the_shipped_weights():
     assert np.sum(profile.response, axis=1) == pytest.approx(1, abs=1e-4)
 
 
-def test_the_shipped_model_scores_what_the_lab_shows(shared):
-    faces, shown = load_fer(shared / "fer2013").test, shipped_evaluation().test
+def test_the_shipped_model_scores_what_the_lab_shows(fer):
+    faces, shown = fer.test, shipped_evaluation().test
     scores = score(faces.labels, *Classifier().read(faces.pixels))
     assert scores.faces == shown.faces == 3350
     assert scores.accuracy.value == pytest.approx(shown.accuracy.value, abs=0.003)
@@ -30,8 +35,8 @@ def test_the_shipped_model_scores_what_the_lab_shows(shared):
     assert scores.called_unreadable < 0.03
 
 
-def test_the_shipped_model_is_never_scored_on_faces_that_it_learnt_from(shared):
-    learnt = load_fer(shared / "fer2013").training[:50]
+def test_the_shipped_model_is_never_scored_on_faces_that_it_learnt_from(fer):
+    learnt = fer.training[:50]
     with pytest.raises(UserError, match="no faces that are new"):
         evaluate(SHIPPED, DataSet("learnt", learnt, learnt, learnt), lambda: None)
 
